@@ -82,9 +82,32 @@ const value: z.ZodType<Value> = z.union([
 
 /** What `tree` accepts. `Selected` is absent because asking `GetObjectTree` for it can end SAP GUI 8.00. */
 export const TREE_PROPERTIES = [
-  ...['Id', 'Type', 'TypeAsNumber', 'SubType', 'Name', 'Text', 'Key', 'Value', 'Changeable', 'Modified'],
-  ...['Tooltip', 'DefaultTooltip', 'IconName', 'AccText', 'AccTooltip', 'AccTextOnRequest', 'ColorIndex'],
-  ...['Left', 'Top', 'ScreenLeft', 'ScreenTop', 'Width', 'Height', 'MessageType', 'IsSymbolFont', 'ContainerType'],
+  'Id',
+  'Type',
+  'TypeAsNumber',
+  'SubType',
+  'Name',
+  'Text',
+  'Key',
+  'Value',
+  'Changeable',
+  'Modified',
+  'Tooltip',
+  'DefaultTooltip',
+  'IconName',
+  'AccText',
+  'AccTooltip',
+  'AccTextOnRequest',
+  'ColorIndex',
+  'Left',
+  'Top',
+  'ScreenLeft',
+  'ScreenTop',
+  'Width',
+  'Height',
+  'MessageType',
+  'IsSymbolFont',
+  'ContainerType',
 ] as const;
 export type TreeProperty = (typeof TREE_PROPERTIES)[number];
 
