@@ -1,0 +1,105 @@
+import { randomUUID } from 'node:crypto';
+import {
+  closeSync,
+  createWriteStream,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, isAbsolute, join, normalize, resolve, sep } from 'node:path';
+import type { Writable } from 'node:stream';
+import { finished } from 'node:stream/promises';
+
+// Checked on every platform: under WSL, or on a share, the file ends up on Windows all the same.
+const notOnWindows = /[<>:"\\|?*\p{Cc}]|[. ]$|^(con|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)/iu;
+
+const unfinished = new Set<string>();
+
+/** The absolute path for a new file. Fails now, before any long work, if the name is taken or unusable. */
+export function outputPath(name: string, folder: string): string {
+  const given = normalize(expandHome(name));
+  const parts = isAbsolute(given) ? [basename(given)] : given.split(sep);
+  if (parts[0] === '..') throw new Error(`"${name}" leads out of ${folder}. Give a plain name or an absolute path.`);
+  if (given === '.' || given.endsWith(sep)) throw new Error(`"${name}" has no file name. Add one.`);
+  if (parts.some((part) => notOnWindows.test(part))) {
+    throw new Error(
+      `"${name}" cannot be a file on Windows. Avoid < > : " \\ | ? *, a final dot or space, and names like CON or NUL.`,
+    );
+  }
+
+  const path = resolve(expandHome(folder), given);
+  if (!isAbsolute(given)) mkdirSync(dirname(path), { recursive: true });
+  if (!statSync(dirname(path), { throwIfNoEntry: false })?.isDirectory()) {
+    throw new Error(`The folder ${dirname(path)} does not exist. Create it, or give a plain file name.`);
+  }
+  if (lstatSync(path, { throwIfNoEntry: false })) throw taken(path);
+  return path;
+}
+
+/** Makes `path` appear whole or not at all, and never replaces a file. `write` need not end the stream. */
+export async function writeWhole(path: string, write: (stream: Writable) => Promise<void>): Promise<void> {
+  const temporary = join(dirname(path), `.sapwright-${randomUUID()}.tmp`);
+  // Opened synchronously, so that it cannot come into being after it was discarded.
+  const stream = createWriteStream(temporary, { fd: openSync(temporary, 'wx'), flush: true });
+  const closed = new Promise<void>((done) => stream.once('close', done));
+  unfinished.add(temporary);
+  const fill = async (): Promise<void> => {
+    await write(stream);
+    stream.end();
+  };
+  try {
+    await Promise.all([finished(stream), fill()]);
+    publish(temporary, path);
+  } finally {
+    stream.destroy();
+    await closed;
+    discard(temporary);
+  }
+}
+
+/** Removes the temporary files of writes in progress. Synchronous, for use at process exit. */
+export function discardUnfinished(): void {
+  for (const temporary of unfinished) discard(temporary);
+}
+
+function discard(temporary: string): void {
+  rmSync(temporary, { force: true });
+  unfinished.delete(temporary);
+}
+
+/** A plain rename would replace a file that appeared meanwhile; a hard link cannot. */
+function publish(temporary: string, path: string): void {
+  try {
+    linkSync(temporary, path);
+  } catch {
+    // FAT and many shares have no hard links. There, take the name first, and replace only our own empty file.
+    claim(path);
+    try {
+      renameSync(temporary, path);
+    } catch (error) {
+      rmSync(path, { force: true });
+      throw error;
+    }
+  }
+}
+
+function claim(path: string): void {
+  try {
+    closeSync(openSync(path, 'wx'));
+  } catch (error) {
+    throw (error as NodeJS.ErrnoException).code === 'EEXIST' ? taken(path) : error;
+  }
+}
+
+function taken(path: string): Error {
+  return new Error(`${path} already exists, and files are never overwritten. Choose another name.`);
+}
+
+function expandHome(path: string): string {
+  return path.replace(/^~(?=$|[/\\])/, () => homedir());
+}
