@@ -46,14 +46,14 @@ export async function writeWhole(path: string, write: (stream: Writable) => Prom
   const temporary = join(dirname(path), `.sapwright-${randomUUID()}.tmp`);
   // Opened synchronously, so that it cannot come into being after it was discarded.
   const stream = createWriteStream(temporary, { fd: openSync(temporary, 'wx'), flush: true });
-  const closed = new Promise<void>((done) => stream.once('close', done));
+  // Watched from the start, so that an error of the stream is neither missed nor left unhandled.
+  const closed = Promise.allSettled([finished(stream)]);
   unfinished.add(temporary);
-  const fill = async (): Promise<void> => {
+  try {
     await write(stream);
     stream.end();
-  };
-  try {
-    await Promise.all([finished(stream), fill()]);
+    const [outcome] = await closed;
+    if (outcome.status === 'rejected') throw outcome.reason;
     publish(temporary, path);
   } finally {
     stream.destroy();
