@@ -1,0 +1,89 @@
+// Publishing the C# projects, each only when its sources have changed.
+import { execFile, spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const BUILD = join(ROOT, 'build');
+export const SIDECAR = join(ROOT, 'dist', 'sidecar', 'sapwright-sidecar.exe');
+const SOURCES = join(ROOT, 'bridge-dotnet');
+
+export function hasDotnet(): boolean {
+  return /^1\d\./m.test(spawnSync('dotnet', ['--list-sdks'], { encoding: 'utf8' }).stdout ?? '');
+}
+
+/** Returns whether there was anything to do. */
+export async function buildSidecar(): Promise<boolean> {
+  const stamp = join(BUILD, 'sidecar.stamp');
+  const hash = sourceHash('Sidecar');
+  if (existsSync(SIDECAR) && existsSync(stamp) && readFileSync(stamp, 'utf8') === hash) return false;
+  await publish('Sidecar', (output) => {
+    mkdirSync(dirname(SIDECAR), { recursive: true });
+    renameSync(join(output, 'sapwright-sidecar.exe'), SIDECAR);
+    writeFileSync(stamp, hash);
+  });
+  return true;
+}
+
+/** Returns the path of the program. */
+export async function buildStandIn(): Promise<string> {
+  const folder = join(BUILD, `stand-in-${sourceHash('StandIn')}`);
+  if (!existsSync(folder)) await publish('StandIn', (output) => install(output, folder));
+  return join(folder, 'stand-in.exe');
+}
+
+/** Moves a finished folder into place. Another process may have made the same one meanwhile. */
+export function install(finished: string, folder: string): void {
+  try {
+    renameSync(finished, folder);
+  } catch (error) {
+    if (!existsSync(folder)) throw error;
+  }
+}
+
+export function scratchFolder(name: string): string {
+  mkdirSync(BUILD, { recursive: true });
+  return mkdtempSync(join(BUILD, `${name}-`));
+}
+
+/** Each build has a folder of its own, so that two at once cannot spoil each other. */
+async function publish(project: string, take: (output: string) => void): Promise<void> {
+  const scratch = scratchFolder('publish');
+  const output = join(scratch, 'output');
+  const options = ['-c', 'Release', '-r', 'win-x64', '--artifacts-path', scratch, '-o', output];
+  try {
+    await promisify(execFile)('dotnet', [
+      'publish',
+      join(SOURCES, project),
+      ...options,
+      '--disable-build-servers',
+    ]).catch((error: Error & { stdout: string }) => {
+      throw new Error(`${project} could not be built.\n${error.stdout || error.message}`);
+    });
+    take(output);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+function sourceHash(project: string): string {
+  const files = readdirSync(join(SOURCES, project), { recursive: true, encoding: 'utf8' })
+    .filter((file) => /\.(cs|csproj)$/.test(file) && !/^(bin|obj)\b/.test(file))
+    .map((file) => join(project, file));
+  const hash = createHash('sha256');
+  for (const file of ['Directory.Build.props', ...files.sort()])
+    hash.update(file).update(readFileSync(join(SOURCES, file)));
+  return hash.digest('hex').slice(0, 12);
+}
