@@ -160,7 +160,7 @@ export type Engine = z.infer<typeof engine>;
 
 export interface Params {
   /** `SAPGUI` first, then each `SAPGUISERVER-<hex pid>` by name; plain `SAPGUISERVER` only if there is none of those. */
-  discover: Record<string, never>;
+  discover: Record<never, never>;
   /** Cancelling the request (`$/cancelRequest`) stops it before its next operation. */
   run: { target: Target; operations: Operation[] };
   /** `root` defaults to the active window. `walk` forbids `GetObjectTree`. */

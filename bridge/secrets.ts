@@ -44,7 +44,7 @@ function touchesSecret(operation: Operation | undefined, batch: Operation[]): bo
 }
 
 function maskNode({ properties, children }: TreeNode): TreeNode {
-  const hidden = properties.Text && /Field$/.test(properties.Type ?? 'Field') && isSecret(properties.Id ?? '');
+  const hidden = properties.Text && (properties.Type ?? 'Field').endsWith('Field') && isSecret(properties.Id ?? '');
   return {
     properties: hidden ? { ...properties, Text: MASK } : properties,
     ...(children && { children: children.map(maskNode) }),

@@ -1,0 +1,152 @@
+import { parseCommand } from './command.ts';
+import type { Action, Commit, Control, Situation, Verdict } from './model.ts';
+import * as sap from './standard.ts';
+import { HARMLESS_KEYS, Key, LEAVING_KEYS } from './standard.ts';
+import * as words from './words.ts';
+
+const VIEW: Verdict = { class: 'view' };
+const commit = (effect: Commit['effect'], reason: string): Commit => ({ class: 'commit', effect, reason });
+const SAVES = commit('saves', 'This saves or posts.');
+const CHANGES = commit('changes', 'This changes data or the session.');
+const UNKNOWN = commit('unknown', 'Sapwright does not know what this does. It may change data.');
+
+/** What an action would do in this situation. Whatever is not known to be harmless is a commit. */
+export function classify(action: Action, at: Situation): Verdict {
+  switch (action.kind) {
+    case 'scroll':
+    case 'logon':
+    case 'navigate':
+      return withCommandField(VIEW, at);
+    case 'edit':
+      return { class: 'edit' };
+    case 'command':
+      return ofCommand(action.text, at);
+    case 'key':
+      if (action.vkey === Key.enter && at.command && !at.popup) return ofCommand(at.command, at);
+      return withCommandField(ofKey(action.vkey, action.button, at), at);
+    case 'function':
+      return withCommandField(ofFunction(action.control, at), at);
+    case 'open':
+      return withCommandField(at.popup ? ofPopupAnswer(at) : VIEW, at);
+  }
+}
+
+/** Any round trip may carry the command field along. */
+function withCommandField(verdict: Verdict, at: Situation): Verdict {
+  if (at.popup || (verdict.class === 'commit' && verdict.effect !== 'unknown')) return verdict;
+  const typed = ofCommand(at.command, at);
+  return typed.class === 'commit' ? typed : verdict;
+}
+
+function ofCommand(text: string, at: Situation): Verdict {
+  const command = parseCommand(text);
+  switch (command.kind) {
+    case 'none':
+    case 'sessions':
+      return VIEW;
+    case 'leave':
+      return ofLeaving(at);
+    case 'log-off':
+      return commit('changes', 'This ends SAP sessions, and their unsaved input is lost.');
+    case 'key':
+      return ofKey(command.vkey, undefined, at);
+    case 'transaction':
+      if (command.runs) return commit('changes', 'This skips the first screen, so the transaction may run at once.');
+      return command.newSession ? VIEW : ofLeaving(at);
+    case 'function': {
+      const { code } = command;
+      const starts = sap.isMenuTransaction(at.transaction) && /^[\w.-]+$/.test(code) && !text.includes('=');
+      return starts ? VIEW : ofFunction({ name: code, label: code, code }, at);
+    }
+  }
+}
+
+function ofKey(vkey: number, button: Control | undefined, at: Situation): Verdict {
+  if (vkey === Key.save) return SAVES;
+  if (at.popup && vkey === Key.cancel) return VIEW;
+  // A screen may bind any key to anything, so its button has the first word.
+  const known = button && knownChange(button, at);
+  if (known) return known;
+  if (HARMLESS_KEYS.has(vkey) || sap.isSelectingProgram(at.program)) return VIEW;
+  if (at.popup && (vkey === Key.enter || vkey === Key.choose)) return ofPopupAnswer(at);
+  if (vkey === Key.enter) return ofEnter(at);
+  if (LEAVING_KEYS.has(vkey) && !at.popup) return ofLeaving(at);
+  if (vkey === Key.execute && executesDisplayReport(at)) return VIEW;
+  if (vkey === Key.choose && !button && (isStandard(at) || at.program === 'SAPMSSY0')) return VIEW;
+  return ofFunction(button ?? { name: '', label: '' }, at);
+}
+
+function ofEnter(at: Situation): Verdict {
+  if (at.messageType === 'W' && !at.harmlessCause)
+    return commit('saves', 'This confirms a warning that may hold back a save.');
+  // SAP keeps the function that an error interrupted, and Enter takes it up again.
+  if (at.messageType === 'E' && !at.harmlessCause)
+    return commit('saves', 'This may resume a save that an error held back.');
+  if (sap.postsOnEnter(at.transaction) || sap.postsOnEnter(at.program))
+    return commit('saves', 'Enter posts on this screen.');
+  if (at.program === sap.LOGON_PROGRAM || isStandard(at)) return VIEW;
+  return commit('unknown', 'This is not a standard SAP program, and Enter may post in it.');
+}
+
+function ofPopupAnswer(at: Situation): Verdict {
+  if (sap.isSelectingProgram(at.program)) return VIEW;
+  if (at.program === sap.MESSAGE_POPUP_PROGRAM && at.messageType !== 'W') return VIEW;
+  const selects = sap.isSelectingPopup(`${at.program}:${at.screen}`);
+  if (selects && at.program !== 'SAPMSSY0') return VIEW;
+  const harmlessIfOurs = selects || sap.isInputPopup(at.program) || at.program === sap.MESSAGE_POPUP_PROGRAM;
+  if (harmlessIfOurs && at.harmlessCause) return VIEW;
+  if (at.program === sap.LOGON_PROGRAM) return commit('changes', "This may end the user's other logons.");
+  const isQuestion = at.program === sap.QUESTION_POPUP_PROGRAM || !at.harmlessCause;
+  return isQuestion ? commit('saves', 'This answers a popup that may save.') : UNKNOWN;
+}
+
+function ofFunction(control: Control, at: Situation): Verdict {
+  const { name, label, tooltip = '', icon = '', code = '', menus } = control;
+  const known = knownChange(control, at);
+  if (known) return known;
+  if (sap.isSelectingProgram(at.program) || sap.isSelectionButton(name)) return VIEW;
+  if (sap.isHarmlessCode(code) || sap.isHarmlessIcon(icon)) return VIEW;
+  if (at.popup && at.program === sap.QUESTION_POPUP_PROGRAM) return ofQuestionButton(control, at);
+  if (isStandard(at)) {
+    if (sap.isLeavingCode(code) || (menus && words.isLeave(label))) return ofLeaving(at);
+    if (sap.isStandardHarmlessCode(code) || sap.isStandardHarmlessIcon(icon)) return VIEW;
+    if ([label, tooltip].some(words.isStandardFunction) || words.isNavigationMenu(menus?.[0] ?? '')) return VIEW;
+  }
+  return at.popup && !at.harmlessCause ? commit('saves', 'This answers a popup that may save.') : UNKNOWN;
+}
+
+function ofQuestionButton({ name, label }: Control, at: Situation): Verdict {
+  if (sap.isCancelButton(name)) return VIEW;
+  const saysNo = sap.isNoButton(name) && words.isNo(label) && at.popup?.questionReadable;
+  return saysNo ? ofLeaving(at) : commit('saves', 'This answers a question that may save.');
+}
+
+function knownChange(
+  { label, tooltip = '', icon = '', code = '', menus = [] }: Control,
+  at: Situation,
+): Commit | undefined {
+  if (sap.isSaveCode(code) || sap.isSaveIcon(icon)) return SAVES;
+  // "Delete filter" and "Save list in file" change nothing in SAP.
+  if (sap.isHarmlessCode(code)) return undefined;
+  if (isStandard(at) && words.isStandardFunction(label)) return undefined;
+  const texts = [label, tooltip, ...menus];
+  if (texts.some(words.saysSave)) return SAVES;
+  if (sap.isSelectingProgram(at.program)) return undefined;
+  return sap.isChangeCode(code) || sap.isChangeIcon(icon) || texts.some(words.saysChange) ? CHANGES : undefined;
+}
+
+function ofLeaving(at: Situation): Verdict {
+  return at.userInput ? commit('changes', 'This leaves a screen with unsaved input that a person typed.') : VIEW;
+}
+
+/** On the report's list, F8 is another function, and the program is the list viewer's. */
+function executesDisplayReport({ transaction, program, screen }: Situation): boolean {
+  const onSelectionScreen = screen === 1000 || program === 'SAPLBTCH' || program.startsWith('/SCWM/');
+  return onSelectionScreen && (sap.isDisplayReport(transaction) || sap.isDisplayReport(program));
+}
+
+function isStandard({ transaction, program }: Situation): boolean {
+  const isSaps = (name: string): boolean =>
+    name.startsWith('/') ? sap.isSapNamespace(name) : !sap.isCustomerObject(name);
+  return program !== '' && isSaps(program) && isSaps(transaction);
+}

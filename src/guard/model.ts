@@ -1,0 +1,62 @@
+/** Something that can be pressed or chosen. */
+export interface Control {
+  /** Its technical name, such as `btn[23]` or `SPOP-OPTION1`. */
+  name: string;
+  label: string;
+  tooltip?: string;
+  icon?: string;
+  /** The function code, where SAP GUI shows it: toolbars and menus of controls. */
+  code?: string;
+  /** For a menu item, the menus above it. */
+  menus?: string[];
+}
+
+export type Action =
+  /** Moves what is in view, as reading a table must. */
+  | { kind: 'scroll' }
+  /** Picks a tab, moves the cursor, expands a node, opens a menu. */
+  | { kind: 'navigate'; label: string }
+  /** Types, ticks or chooses. `command` is text put into the command field. */
+  | { kind: 'edit'; label: string; command?: string }
+  /** Runs text as the command field would. */
+  | { kind: 'command'; text: string }
+  /** `button` is the toolbar button that the key stands for, if there is one. */
+  | { kind: 'key'; vkey: number; name: string; button?: Control }
+  | { kind: 'function'; control: Control }
+  /** Drills down: a double-click, a hotspot, a tree node. */
+  | { kind: 'open'; label: string }
+  /** Fills in and sends the logon screen of a connection that we opened. */
+  | { kind: 'logon' };
+
+/** What the guard is told of the session at the moment of an action. */
+export interface Situation {
+  system: string;
+  client: string;
+  transaction: string;
+  /** Of the active window, a popup included. */
+  program: string;
+  screen: number;
+  /** What the command field holds. */
+  command: string;
+  popup?: { questionReadable: boolean };
+  /** The type of the message shown, in the status bar or as a popup. */
+  messageType: string;
+  /** The message or popup in front is the answer to a harmless action of ours, so no save waits behind it. */
+  harmlessCause: boolean;
+  /** The screen holds unsaved input that a person typed. */
+  userInput: boolean;
+}
+
+export interface Commit {
+  class: 'commit';
+  /**
+   * - `saves`: writes the document.
+   * - `changes`: another known change, or a loss such as logging off.
+   * - `unknown`: merely not known to be harmless.
+   */
+  effect: 'saves' | 'changes' | 'unknown';
+  /** For the person who is asked. */
+  reason: string;
+}
+
+export type Verdict = { class: 'view' | 'edit' } | Commit;

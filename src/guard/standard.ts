@@ -1,0 +1,78 @@
+// What is known of standard SAP, by what does not change with the logon language. Every entry must be true of a real
+// system: a wrong one among the harmless lets a change through unasked.
+import { patterns } from './patterns.ts';
+
+export const Key = { enter: 0, choose: 2, back: 3, execute: 8, save: 11, cancel: 12, exit: 15 } as const;
+
+/** Help, value help, Find, Find next, and the four paging keys. */
+export const HARMLESS_KEYS = new Set([1, 4, 71, 84, 80, 81, 82, 83]);
+export const LEAVING_KEYS = new Set<number>([Key.back, Key.cancel, Key.exit]);
+
+export const isCustomerObject = patterns('Z* Y* SAPLZ* SAPLY* SAPMZ* SAPMY* AQ*');
+/** Any other namespace is an add-on's, of which nothing is known. */
+export const isSapNamespace = patterns(
+  '/ACCGO/* /AIF/* /BOBF/* /BOFU/* /CPD/* /IWBEP/* /IWFND/* /SAPAPO/* /SAPSLL/* /SCDL/* /SCMB/* /SCMTMS/* /SCWM/* /SDF/* /UI2/*',
+);
+
+export const isMenuTransaction = patterns('SESSION_MANAGER S000 SMEN');
+export const LOGON_PROGRAM = 'SAPMSYST';
+export const MESSAGE_POPUP_PROGRAM = 'SAPMSDYP';
+export const QUESTION_POPUP_PROGRAM = 'SAPLSPO1';
+
+/** Transactions and programs in which Enter posts: transfer orders, radio-frequency screens, batch input. */
+export const postsOnEnter = patterns(
+  'LT0? LT1? LM0? LM1? LM2? LM3? LM4? LM5? LM6? LM7? LM99 SAPML03T SAPLLMOB RLMENU',
+  '/SCWM/RFUI /SCWM/SAPLRF* /SCWM/RF* SM35 SAPMSBDC_CC',
+);
+
+/** Transactions and programs whose Execute only reads. */
+export const isDisplayReport = patterns(
+  'FBL1N FBL3N FBL5N FBL1H FBL3H FBL5H FAGLL03 FAGLL03H FAGLB03 FK10N FD10N FS10N RFITEMAP RFITEMAR RFITEMGL',
+  'KSB1 KOB1 CJI3 KE5Z AR01 S_ALR_87012082 S_ALR_87012172 S_ALR_87012277 S_ALR_87012284 S_ALR_87013611',
+  'ME2M ME2L ME2N ME2K ME2C ME2W ME3L ME3M ME5A ME80FN ME1M ME1L MIR5 MKVZ',
+  'MB51 MB52 MB5B MB5T MB25 MMBE MM60 LX02 LX03 LS24 LT22 LT23',
+  'VA05 VA05N VA15 VA25 VF05 VF05N VL06F COOIS CS11 CS12 CS15 IH06 IH08 IW29 IW39 IW49 QA33',
+  'SM37 SP01 SLG1 SE16 SE16H WE02 WE05 /SCWM/MON',
+);
+
+/** Dialogs in which nothing but choosing happens: value help, multiple selection, variants, layouts, export. */
+export const isSelectingProgram = patterns(
+  'SAPLSDH4 SAPLSDSD SAPLSDHI SAPLSHL2 SAPLSHL3 SAPLSCAC SAPLALDB SAPLSSEL',
+  'SAPLSKBH SAPLSKBS SAPLSALV_CUL_* SAPLSLVC_DIALOG SAPLSFES SAPLSYSF',
+);
+
+/** Popups whose Enter only selects, as `program:screen`. */
+export const isSelectingPopup = patterns(
+  'SAPLMGMM:70 SAPLMGMM:80 SAPLMEGUI:3 SAPLSVAR:* SAPLSVIX:* SAPMSSY0:120 SAPLSLVC_FULLSCREEN:700 SAPLKKBL:*',
+  '/SCWM/SAPLWME_MONITOR*:* /SCWM/R_WME_MONITOR:*',
+);
+
+/** General-purpose input popups, which only select when a harmless action of ours opened them. */
+export const isInputPopup = patterns('SAPLSPO4 SAPLSPO5');
+
+export const isSaveCode = patterns('SAVE SAV SICH BU BUCH UPDA POST OK_POST OK_POST1 MESAVE &DATA_SAVE');
+export const isChangeCode = patterns('DELE DELL LOES LOE DELETE FREI RELEASE STOR /H /HS /HA /$* /BEND /BDEL');
+/** The list viewer's and the list processor's own functions, the same in every program. */
+export const isHarmlessCode = patterns(
+  '&SORT* &OUP &ODN &FILTER &MB_FILTER &ILT &ILD &DELETE_FILTER &FIND* &DETAIL &ETA &MB_SUM &SUMC &UMC &SUBTOT &MB_SUBTOT',
+  '&SUM &AUF &ALL &SAL &OPTIMIZE &OPT &CFI &CDF &COL0 &COL_INV &OL0 &OLX &LOAD &OAD &MB_VARIANT &MB_VIEW &MB_EXPORT &PC',
+  '&XXL &INFO &LOCAL&COPY %PC %SC %SC+ P+ P- P++ P-- /HX',
+);
+/** Harmless in standard programs. A customer program may do anything under these names. */
+export const isStandardHarmlessCode = patterns('&REFRESH &NTE &CHECK &IC1 NEWL POSI OK_CHECK MECHECKDOC');
+export const isLeavingCode = patterns('BACK CANC CANCEL EXIT RW &F03 &F12 &F15');
+
+export const isSaveIcon = patterns('F_SAVE B_SAVE B_BOOK @2L*');
+export const isChangeIcon = patterns('B_DELE B_RELE B_TRNS B_ACTI @11* @5Y* @3C*');
+/** Sort, filter and get variant. */
+export const isHarmlessIcon = patterns('B_SRTU B_SRTD B_FILT B_VARI');
+/** Check, display, change mode, details, more fields, expand, search, refresh, previous and next, select all. */
+export const isStandardHarmlessIcon = patterns(
+  'B_CHCK B_DISP B_DPCH B_DETL B_MORE BGMORE B_EXPA B_COLS B_SRCH B_REFR B_ARLE B_ARRI B_SUMM B_SELA B_DSLA X_OPEN TOGDIS',
+  'Icon_more_header',
+);
+
+/** The buttons that SAP generates beside a select-option. */
+export const isSelectionButton = patterns('%_*_%_APP_%-VALU_PUSH %_*_%_APP_%-OPTI_PUSH');
+export const isNoButton = patterns('SPOP-OPTION2 BUTTON_2 SPOP-VAROPTION2');
+export const isCancelButton = patterns('SPOP-OPTION_CAN CANCEL');

@@ -1,0 +1,109 @@
+import { describe, expect, test } from 'vitest';
+import { decide } from '../../src/guard/policy.ts';
+
+const standard = {
+  system: 'DEV',
+  client: '100',
+  transaction: 'MM02',
+  program: 'SAPLMGMM',
+  screen: 4004,
+  command: '',
+  messageType: '',
+  harmlessCause: true,
+  userInput: false,
+};
+const customer = { transaction: 'ZPOST', program: 'ZPOST', screen: 100 };
+const question = { program: 'SAPLSPO1', screen: 100, popup: { questionReadable: true } };
+const unreadable = { program: 'SAPLSPO1', screen: 500, popup: { questionReadable: false } };
+
+const key = (vkey, button?) => ({
+  kind: 'key',
+  vkey,
+  name: 'key',
+  button: button && { name: 'btn', label: '', ...button },
+});
+const press = (label, rest = {}) => ({ kind: 'function', control: { name: 'B', label, ...rest } });
+const command = (text) => ({ kind: 'command', text });
+const outcome = (action, at = {}, readOnly = false) => decide(action, { ...standard, ...at }, { readOnly }).class;
+
+describe('asks a person about', () => {
+  test.each([
+    ['the Save key', key(11), {}],
+    ['a Post button on another key', key(23, { label: 'Buchen' }), {}],
+    ['a save icon with any words', key(5, { label: 'Check', icon: 'F_SAVE' }), {}],
+    ['Save bound to the Back key', key(3, { label: '保存' }), {}],
+    ['Save in a menu', press('Sichern', { menus: ['Material'] }), {}],
+    ['Delete in a menu that otherwise navigates', press('Delete', { menus: ['Goto'] }), {}],
+    ['an unknown button', press('Process'), {}],
+    ['an unknown function key', key(7), {}],
+    ['=SAVE', command('=SAVE'), {}],
+    ['/11', command('/11'), {}],
+    ['/h', command('/h'), {}],
+    ['Enter with a function code typed earlier', key(0), { command: '=BU' }],
+    ['a tab with a function code typed earlier', { kind: 'navigate', label: 'Tab' }, { command: '=BU' }],
+    ['a start that skips the first screen', command('/*F110 LAUFI=X'), {}],
+    ['Enter in a customer program', key(0), customer],
+    ['Enter in an add-on', key(0), { transaction: '/OPT/VIM_WP', program: '/OPT/SAPLVIM' }],
+    ['Enter in LT01', key(0), { transaction: 'LT01', program: 'SAPML03T' }],
+    ['Enter on a warning behind a save', key(0), { messageType: 'W', harmlessCause: false }],
+    ['Enter on an error behind a save', key(0), { messageType: 'E', harmlessCause: false }],
+    ['a harmless word in a customer program', press('Refresh', { icon: 'B_REFR' }), customer],
+    [
+      'Execute on an unknown report',
+      key(8, { icon: 'B_EXEC', label: 'Execute' }),
+      { transaction: 'F.13', program: 'SAPF124', screen: 1000 },
+    ],
+    ['Yes', press('Yes', { name: 'SPOP-OPTION1' }), question],
+    ['Enter on a question', key(0), question],
+    ['No on an unreadable question', press('No', { name: 'BUTTON_2' }), unreadable],
+    ['a second button that does not say No', press('Post anyway', { name: 'BUTTON_2' }), question],
+    ["Back over a person's input", key(3), { userInput: true }],
+    ["a new transaction over a person's input", command('/nMM03'), { userInput: true }],
+  ])('%s', (_, action, at) => expect(outcome(action, at)).toBe('commit'));
+});
+
+describe('lets through', () => {
+  test.each([
+    ['Enter in a standard program', key(0), {}],
+    ['Enter on a warning that Enter raised', key(0), { messageType: 'W' }],
+    ['Back, even in a customer program', key(3), customer],
+    ['F4', key(4), customer],
+    ['Check by its icon', key(8, { label: '?', icon: 'B_CHCK' }), {}],
+    ['New Entries', key(5, { label: 'Neue Einträge' }), { transaction: 'SM30', program: 'SAPL0SAP' }],
+    [
+      "a display report's Execute",
+      key(8, { label: 'Execute' }),
+      { transaction: 'FBL1N', program: 'RFITEMAP', screen: 1000 },
+    ],
+    ['view selection', key(0), { screen: 70, popup: { questionReadable: true } }],
+    ['sorting in a customer program', press('Sort', { code: '&SORT_ASC' }), customer],
+    ['deleting a filter', press('Delete filter', { code: '&DELETE_FILTER' }), customer],
+    ['a button that only contains "post"', press('Details', { name: 'POSTCODE', tooltip: 'Postcode details' }), {}],
+    ['Cancel on a question', key(12), unreadable],
+    ['No on a readable question', press('Nein', { name: 'SPOP-OPTION2' }), question],
+  ])('%s', (_, action, at) => expect(outcome(action, at)).toBe('view'));
+});
+
+describe('refuses', () => {
+  test.each([
+    ['a blocked transaction', command('/n su01'), {}],
+    ['typing one into the command field', { kind: 'edit', label: '', command: '/nSU01' }, {}],
+    ['logging off', command('/nex'), {}],
+    ['anything but leaving in a blocked transaction', key(0), { transaction: 'SU01' }],
+  ])('%s', (_, action, at) => expect(outcome(action, at)).toBe('refused'));
+
+  test('all but scrolling when read-only', () => {
+    const outcomes = [key(0), { kind: 'edit', label: '' }, command('/nMM03'), { kind: 'scroll' }].map((action) =>
+      outcome(action, {}, true),
+    );
+    expect(outcomes).toEqual(['refused', 'refused', 'refused', 'view']);
+  });
+});
+
+test('a blocked transaction can be left', () => {
+  expect([key(3), command('/n'), command('/nMM03')].map((action) => outcome(action, { transaction: 'SU01' }))).toEqual([
+    'view',
+    'view',
+    'view',
+  ]);
+});
