@@ -1,0 +1,147 @@
+import { MASK } from '../../../bridge/secrets.ts';
+import { Batch, type Handle, textOf } from '../batch.ts';
+import type { Driver } from '../driver.ts';
+import { SapError } from '../errors.ts';
+import { type Element, fieldValue, isField } from '../screen/model.ts';
+import { plain } from '../screen/targets.ts';
+import { type Input, textToType } from '../values/input.ts';
+
+const ENTRIES_LISTED = 40;
+
+export type FieldInput = Input | boolean;
+
+export interface Entry {
+  key: string;
+  text: string;
+}
+
+/** A checked write: the property, what goes into it, and what the field should show afterwards. */
+export interface Write {
+  field: Element;
+  member: 'Text' | 'Key' | 'Selected';
+  value: string | boolean;
+  shown: string | boolean;
+}
+
+/** Changing one of these can cause a round trip, after which the screen may be another. */
+export function mayFlush({ kind }: Element): boolean {
+  return kind === 'checkbox' || kind === 'radio' || kind === 'dropdown';
+}
+
+export function nameOf(field: Element): string {
+  return JSON.stringify(field.label || field.defaultTooltip || field.name);
+}
+
+/** Checks every value against its field, so that a bad one stops the rest before anything is typed. */
+export async function prepareWrites(driver: Driver, inputs: [Element, FieldInput][]): Promise<Write[]> {
+  const batch = new Batch();
+  const limits = inputs.map(([field]) => {
+    if (!isField(field)) throw new SapError(`${nameOf(field)} is not a field that takes input.`);
+    if (!field.changeable) throw new SapError(`${nameOf(field)} is locked for input on this screen.`);
+    if (field.kind === 'dropdown') return askEntries(batch, field);
+    if (field.kind === 'editor' || field.kind === 'command') return undefined;
+    return batch.find(field.id).get(field.kind === 'field' ? 'MaxLength' : 'Selected');
+  });
+  if (batch.handles.length > 0) await driver.read(batch);
+
+  const writes: Write[] = [];
+  for (const [index, [field, input]] of inputs.entries()) {
+    const limit = limits[index];
+    if (field.kind === 'checkbox' || field.kind === 'radio') {
+      field.selected = limit?.flag;
+      writes.push(switchWrite(field, input));
+    } else if (typeof input === 'boolean') {
+      throw new SapError(`${nameOf(field)} takes text, not true or false.`);
+    } else {
+      const text = await textToType(driver, input);
+      writes.push(
+        field.kind === 'dropdown' && limit
+          ? dropdownWrite(field, text, entriesOf(limit))
+          : textWrite(field, text, limit?.optional?.number),
+      );
+    }
+  }
+  return writes;
+}
+
+/** Writes in one batch and reads each value back. Only the last field may be one that flushes. */
+export async function applyWrites(driver: Driver, writes: Write[]): Promise<void> {
+  const { screen } = driver;
+  const batch = new Batch();
+  const sent = writes.map((write) => {
+    const { field, member, value } = write;
+    const target = batch.find(field.id);
+    const done = field.kind === 'radio' ? target.call('Select') : target.set(member, value);
+    return { ...write, done, readBack: batch.find(field.id).get(member) };
+  });
+  const command = writes.find(({ field }) => field.kind === 'command')?.value;
+  const label = writes.map(({ field }) => field.label || field.name).join(', ');
+  await driver.act({ kind: 'edit', label, command: typeof command === 'string' ? command : undefined }, batch, () => {
+    for (const { field, shown, done } of sent) {
+      if (!done.failed && field.kind !== 'command') driver.session.history.changes.noteField(screen, field, shown);
+    }
+  });
+
+  for (const { field, value, readBack } of sent) {
+    // A password does not read back, and a field that flushed may be gone.
+    if (field.type === 'GuiPasswordField' || (readBack.failed && mayFlush(field))) continue;
+    if (comparable(readBack.text) === comparable(String(value))) continue;
+    const [kept, wanted] = [readBack.text, value].map((text) => (field.secret ? MASK : JSON.stringify(text)));
+    throw new SapError(`${nameOf(field)} holds ${kept} after ${wanted} was written to it.`);
+  }
+}
+
+/** As a result may show it. */
+export function shownValue(field: Element): string | boolean {
+  return field.secret ? MASK : fieldValue(field);
+}
+
+export function askEntries(batch: Batch, dropdown: Element): Handle {
+  return batch.find(dropdown.id).read('Entries', { items: ['Key', 'Value'] });
+}
+
+export function entriesOf(answer: Handle): Entry[] {
+  return answer.list.filter(Array.isArray).map(([key, text]) => ({ key: textOf(key), text: textOf(text).trim() }));
+}
+
+function switchWrite(field: Element, input: FieldInput): Write {
+  if (typeof input !== 'boolean') throw new SapError(`${nameOf(field)} takes true or false.`);
+  if (field.kind === 'radio' && !input)
+    throw new SapError(`${nameOf(field)} is a radio button: set another of its group to true.`);
+  return { field, member: 'Selected', value: input, shown: input };
+}
+
+function dropdownWrite(field: Element, input: string, entries: Entry[]): Write {
+  const wanted = plain(input);
+  const tests: ((entry: Entry) => boolean)[] = [
+    ({ key }) => key.trim() === input.trim(),
+    ({ text }) => plain(text) === wanted,
+    ({ key, text }) => plain(key) === wanted || plain(`${key} ${text}`) === wanted,
+  ];
+  const matches = tests.map((test) => entries.filter(test)).find(({ length }) => length > 0) ?? [];
+  const [entry] = matches;
+  if (entry && matches.length === 1) return { field, member: 'Key', value: entry.key, shown: entry.text };
+  const listed = entry ? matches : entries;
+  const list = listed.slice(0, ENTRIES_LISTED).map(({ key, text }) => `${key.trim()} ${JSON.stringify(text)}`);
+  const more = listed.length > list.length ? `, and ${listed.length - list.length} more` : '';
+  throw new SapError(
+    `${nameOf(field)} has ${entry ? 'several entries' : 'no entry'} ${JSON.stringify(input)}. Entries by key: ${list.join(', ')}${more}.`,
+  );
+}
+
+function textWrite(field: Element, text: string, maxLength = 0): Write {
+  if (field.kind === 'editor')
+    return { field, member: 'Text', value: text.replace(/\r?\n/g, '\r'), shown: text.replace(/\r\n?/g, '\n') };
+  if (/\p{Cc}/u.test(text)) throw new SapError(`${nameOf(field)} takes one line, without tabs or control characters.`);
+  if (maxLength > 0 && text.length > maxLength) {
+    throw new SapError(
+      `The value is too long for ${nameOf(field)}, which takes ${maxLength} characters at most. Nothing was cut or typed.`,
+    );
+  }
+  return { field, member: 'Text', value: text, shown: text.trim() };
+}
+
+/** SAP GUI may pad a value, put it in capitals or change its line ends. */
+function comparable(text: string): string {
+  return text.replace(/\r\n?/g, '\n').trim().toUpperCase();
+}

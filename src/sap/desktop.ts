@@ -1,0 +1,94 @@
+import type { Bridge } from '../../bridge/client.ts';
+import type { Engine, Target } from '../../bridge/protocol.ts';
+import { type Batch, operationsOf } from './batch.ts';
+import { SapError } from './errors.ts';
+import { Session } from './session.ts';
+
+export const SAP_LOGON = 'SAPGUI';
+
+export type Connection = Engine['connections'][number] & { engine: Engine };
+type Listed = Connection['sessions'][number];
+export type OpenSession = Listed & { info: NonNullable<Listed['info']>; connection: Connection };
+
+const NOT_RUNNING =
+  'SAP GUI is not running. Ask the user to start SAP Logon and log on. If it is running, it must be under the same Windows user as this server, and neither may run as administrator.';
+const OFF_IN_CLIENT =
+  'Scripting is turned off in SAP GUI. Ask the user to enable it under Options > Accessibility & Scripting > Scripting.';
+export const OFF_ON_SERVER =
+  'Scripting is disabled on the SAP server. Ask the Basis team to set sapgui/user_scripting to TRUE, then log on again.';
+
+/** Every SAP GUI on this computer, shared by all clients. */
+export class Desktop {
+  private readonly sessions = new Map<string, Session>();
+
+  constructor(private readonly bridge: Bridge) {}
+
+  /** The engines that can be scripted. Having none is an error that says why. */
+  async engines(): Promise<Engine[]> {
+    const { engines } = await this.bridge.request('discover', {});
+    const usable = engines.filter(({ version }) => version);
+    if (usable.length === 0) throw new SapError(engines.length === 0 ? NOT_RUNNING : OFF_IN_CLIENT);
+    return usable;
+  }
+
+  async connections(): Promise<Connection[]> {
+    return (await this.engines()).flatMap((engine) =>
+      engine.connections.map((connection) => ({ ...connection, engine })),
+    );
+  }
+
+  session(open: OpenSession): Session {
+    const key = JSON.stringify(targetOf(open));
+    const session = this.sessions.get(key) ?? new Session(targetOf(open), open.info.readOnly);
+    this.sessions.set(key, session);
+    return session;
+  }
+
+  /** For opening and closing connections, which is the engine's business and no session's. */
+  async tellEngine(engine: string, batch: Batch): Promise<void> {
+    const { values } = await this.bridge.request('run', {
+      target: { engine },
+      operations: operationsOf(batch.handles),
+    });
+    for (const [index, handle] of batch.handles.entries()) handle.value = values[index];
+  }
+}
+
+export function openSessions(connections: Connection[]): OpenSession[] {
+  return connections.flatMap((connection) =>
+    connection.sessions.flatMap((session) => (session.info ? { ...session, info: session.info, connection } : [])),
+  );
+}
+
+export function isSession(open: OpenSession, { target }: Session): boolean {
+  return JSON.stringify(targetOf(open)) === JSON.stringify(target);
+}
+
+/** Why these connections offer no session. */
+export function noSession(connections: Connection[]): SapError {
+  if (connections.some(({ sessions }) => sessions.some(({ busy }) => busy))) {
+    return new SapError('The SAP session is busy. Try again when SAP has finished.');
+  }
+  if (connections.some(({ disabledByServer }) => disabledByServer)) return new SapError(OFF_ON_SERVER);
+  return new SapError(
+    'No SAP session is open. Ask the user to log on, or call sap_connect with the name of an SAP Logon entry.',
+  );
+}
+
+export function listSessions(connections: Connection[]): string {
+  const lines = connections.flatMap(({ sessions }, connectionIndex) =>
+    sessions.map(({ info, busy }, sessionIndex) => {
+      const what = info
+        ? `${info.system}/${info.client} ${info.user} in ${info.transaction}`
+        : busy
+          ? 'busy'
+          : 'unreadable';
+      return `connection_index ${connectionIndex}, session_index ${sessionIndex}: ${what}`;
+    }),
+  );
+  return `Open sessions:\n${lines.join('\n')}`;
+}
+
+function targetOf({ connection, info }: OpenSession): Target {
+  return { engine: connection.engine.name, session: { systemSessionId: info.systemSessionId, number: info.number } };
+}

@@ -1,0 +1,48 @@
+import { Code, ComError, LinkError, OutcomeUnknown } from '../../bridge/errors.ts';
+
+/** A failure whose message names the cause and the next step. */
+export class SapError extends Error {}
+
+/** The guard, or the person whom it asked, did not let an action run. */
+export class Refusal extends SapError {}
+
+const GONE = new Set<number>([
+  Code.disconnected,
+  Code.unknownInterface,
+  Code.serverUnavailable,
+  Code.callFailed,
+  Code.engineUnavailable,
+]);
+
+export function isGone(error: unknown): boolean {
+  return error instanceof ComError && GONE.has(error.code);
+}
+
+/** Whether a call that failed with this code may have run all the same. */
+export function mayHaveRun(code: number): boolean {
+  return GONE.has(code) || code === Code.staleReference;
+}
+
+const MEANINGS = new Map<number, string>([
+  [Code.readOnlyProperty, 'It cannot be changed.'],
+  [Code.keyNotEnabled, 'That key is not active on this screen.'],
+  [Code.notFoundById, 'The element is no longer on the screen. Take a new sap_snapshot.'],
+  [Code.menuDisabled, 'That menu item is disabled.'],
+  [Code.disabledByServer, 'Scripting is disabled on the SAP server. Ask the Basis team to set sapgui/user_scripting.'],
+  [Code.imageNotSaved, 'The window gives no picture. If it is minimised, ask the user to restore it.'],
+  [Code.noSuchLogonEntry, 'SAP Logon has no entry of that name. Give the name exactly as SAP Logon shows it.'],
+  [Code.retryLater, 'The session is still busy. Try again when SAP has finished.'],
+  [Code.staleReference, 'The link to the SAP session was lost. Call sap_list_connections, then sap_connect_existing.'],
+]);
+
+/** What to tell the assistant about an expected failure; nothing for a fault of ours. */
+export function explain(error: unknown): string | undefined {
+  if (error instanceof SapError || error instanceof LinkError) return error.message;
+  if (error instanceof OutcomeUnknown) {
+    return `Outcome unknown: the action was sent and its result was lost. ${error.message} It may have taken effect. Do not repeat it before checking in SAP.`;
+  }
+  if (!(error instanceof ComError)) return undefined;
+  if (isGone(error)) return 'The SAP session has been closed. Call sap_list_connections, then sap_connect_existing.';
+  const number = error.code < 0 ? `0x${(error.code >>> 0).toString(16)}` : error.code;
+  return `${MEANINGS.get(error.code) ?? error.message} (SAP GUI error ${number})`;
+}

@@ -1,0 +1,67 @@
+import type { Action, Situation, Verdict } from '../guard/model.ts';
+import { parseCommand } from '../guard/command.ts';
+import { isQuestionReadable } from './approval.ts';
+import { Changes } from './changes.ts';
+import { commandField, fingerprintOf, type Screen } from './screen/model.ts';
+
+export interface Cause {
+  action: Action;
+  verdict: Verdict;
+}
+
+/** What the guard needs to know of how a session came to its screen. */
+export class History {
+  readonly changes = new Changes();
+  private last?: { screen: Screen; fingerprint: string };
+  /** Windows up to this level may have a commit waiting behind their message or question; -1 for none. */
+  private heldUpTo = -1;
+  private saving = false;
+
+  /** Takes in each screen as it is read. Without a `cause`, any difference is a person's doing. */
+  see(screen: Screen, cause?: Cause): void {
+    const fingerprint = fingerprintOf(screen);
+    if (!cause && fingerprint === this.last?.fingerprint) return;
+
+    const { verdict } = cause ?? {};
+    if (cause && restarts(cause.action, this.last?.screen)) {
+      this.changes.clear();
+      this.heldUpTo = -1;
+      this.saving = false;
+    } else if (!verdict || verdict.class === 'commit') {
+      this.heldUpTo = screen.level;
+      this.saving ||= verdict?.effect === 'saves';
+    }
+    this.heldUpTo = Math.min(this.heldUpTo, screen.level);
+    this.changes.follow(this.last?.screen, screen, cause !== undefined);
+
+    const type = screen.message?.type;
+    if (screen.level === 0 && type !== 'W' && type !== 'E') {
+      if (this.saving && type === 'S' && verdict?.class === 'commit') this.changes.clear();
+      this.heldUpTo = -1;
+      this.saving = false;
+    }
+    this.last = { screen, fingerprint };
+  }
+
+  situation(screen: Screen): Situation {
+    const { system, client, transaction, program } = screen;
+    return {
+      system,
+      client,
+      transaction,
+      program,
+      screen: screen.number,
+      command: commandField(screen)?.text.trim() ?? '',
+      popup: screen.level > 0 ? { questionReadable: isQuestionReadable(screen) } : undefined,
+      messageType: screen.message?.type ?? '',
+      harmlessCause: screen.level > this.heldUpTo,
+      userInput: this.changes.holdsPersonsInput(screen),
+    };
+  }
+}
+
+function restarts(action: Action, from?: Screen): boolean {
+  const typed = action.kind === 'key' && from ? (commandField(from)?.text ?? '') : '';
+  const command = parseCommand(action.kind === 'command' ? action.text : typed);
+  return command.kind === 'leave' || (command.kind === 'transaction' && !command.newSession && !command.runs);
+}

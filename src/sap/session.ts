@@ -1,0 +1,22 @@
+import type { Target } from '../../bridge/protocol.ts';
+import { Lock } from '../work/lock.ts';
+import { History } from './history.ts';
+import type { Identity } from './screen/model.ts';
+import { Refs } from './screen/refs.ts';
+
+/** What is remembered of one SAP session between calls, whichever client makes them. */
+export class Session {
+  readonly lock = new Lock();
+  readonly refs = new Refs();
+  readonly history = new History();
+  /** Known once the user has logged on. */
+  identity?: Identity;
+  /** Column titles and the like, by control. They cost a call each, and last until the next action. */
+  readonly metadata = new Map<string, unknown>();
+
+  constructor(
+    readonly target: Target,
+    /** The server lets scripts read and nothing else, not even scroll. */
+    readonly scriptingReadOnly: boolean,
+  ) {}
+}

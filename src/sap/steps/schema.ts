@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { PLAIN_DECIMAL } from '../values/decimal.ts';
+
+const MOST_STEPS = 500;
+const LONGEST_TEXT = 200_000;
+
+const target = z.string().min(1).max(1000);
+const input = z.union([
+  z.string().max(LONGEST_TEXT),
+  z.number(),
+  z.strictObject({ date: z.string() }),
+  z.strictObject({ decimal: z.string().regex(PLAIN_DECIMAL) }),
+]);
+const fieldInput = z.union([input, z.boolean()]);
+
+const condition = z
+  .strictObject({
+    transaction: z.string(),
+    title: z.string(),
+    message: z.string(),
+    popup: z.union([z.boolean(), z.string()]),
+    present: target,
+    values: z.record(target, fieldInput),
+  })
+  .partial()
+  .refine((fields) => Object.keys(fields).length > 0, 'needs something to check');
+export type Condition = z.infer<typeof condition>;
+
+const verbs = {
+  transaction: z.string().trim().min(1).max(200),
+  set: z.record(target, fieldInput),
+  key: z.string(),
+  click: target,
+  read: z.union([z.array(target), target]),
+  expect: condition,
+  if: condition,
+};
+export type Verb = keyof typeof verbs;
+export const VERBS = Object.keys(verbs) as Verb[];
+
+export type Step = { [V in Verb]?: z.infer<(typeof verbs)[V]> } & {
+  accept?: string | string[];
+  then?: Step[];
+  else?: Step[];
+};
+
+const branch: z.ZodType<Step[]> = z.array(z.lazy(() => step)).max(MOST_STEPS);
+
+const step: z.ZodType<Step> = z
+  // oxlint-disable-next-line unicorn/no-thenable -- `then` is a list of steps, never a function
+  .strictObject({ ...verbs, accept: z.union([z.array(z.string()), z.string()]), then: branch, else: branch })
+  .partial()
+  .refine((step) => VERBS.filter((verb) => verb in step).length === 1, `needs exactly one of ${VERBS.join(', ')}`)
+  .refine((step) => 'if' in step === ('then' in step || 'else' in step), '"if" goes with "then" or "else"');
+
+export const steps = z.array(step).min(1).max(MOST_STEPS);

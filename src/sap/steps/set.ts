@@ -1,0 +1,39 @@
+import { applyWrites, type FieldInput, mayFlush, nameOf, prepareWrites, shownValue } from '../actions/fields.ts';
+import type { Driver } from '../driver.ts';
+import { SapError } from '../errors.ts';
+import type { Element } from '../screen/model.ts';
+import { FIELDS } from '../screen/targets.ts';
+
+export type Values = Record<string, string | boolean>;
+
+/**
+ * Writes in the order given, and puts what each field then shows into `written`. Everything is checked before the
+ * first write, except fields that a checkbox, radio button or dropdown before them may yet bring up or unlock.
+ */
+export async function setFields(driver: Driver, values: Record<string, FieldInput>, written: Values): Promise<void> {
+  const pending = Object.entries(values);
+  while (pending.length > 0) {
+    const writes = await prepareWrites(driver, checkable(driver, pending));
+    const flushing = writes.findIndex(({ field }) => mayFlush(field));
+    const now = flushing < 0 ? writes : writes.slice(0, flushing + 1);
+    await applyWrites(driver, now);
+    for (const { field, shown } of now) {
+      const [target = ''] = pending.shift() ?? [];
+      const current = field.cell ? undefined : driver.screen.byId.get(field.id);
+      written[target] = current ? shownValue(current) : field.secret ? shownValue(field) : shown;
+    }
+  }
+}
+
+function checkable({ targets }: Driver, pending: [string, FieldInput][]): [Element, FieldInput][] {
+  const inputs: [Element, FieldInput][] = [];
+  for (const [target] of pending) targets.atMostOne(target, FIELDS);
+  for (const [target, input] of pending) {
+    const mayChange = inputs.some(([field]) => mayFlush(field));
+    if (mayChange && !targets.atMostOne(target, FIELDS)?.changeable) break;
+    const field = targets.one(target, FIELDS);
+    if (inputs.some(([other]) => other === field)) throw new SapError(`${nameOf(field)} is named twice.`);
+    inputs.push([field, input]);
+  }
+  return inputs;
+}

@@ -1,0 +1,63 @@
+import Big from 'big.js';
+import { Batch } from '../batch.ts';
+import type { Driver } from '../driver.ts';
+import { SapError } from '../errors.ts';
+import { parseDate } from './date.ts';
+import { decimalOfNumber } from './decimal.ts';
+
+/** A string is typed as it is; the others are put into the SAP user's notation. */
+export type Input = string | number | { decimal: string } | { date: string };
+
+export async function textToType(driver: Driver, input: Input): Promise<string> {
+  if (typeof input === 'string') return input;
+  if (typeof input === 'object' && 'date' in input) {
+    if (!parseDate(input.date, 'YYYY-MM-DD'))
+      throw new SapError(`${JSON.stringify(input.date)} is not a date. Give it as YYYY-MM-DD.`);
+    return driver.notation.date.spell(input.date) ?? unknown('date format', '--date-format', 'a date');
+  }
+  const decimal = decimalOf(input);
+  if (!driver.notation.decimal.spell(decimal)) await learnFromNumericFields(driver);
+  return (
+    driver.notation.decimal.spell(decimal) ??
+    unknown('decimal notation', '--decimal-notation', 'an amount with decimals')
+  );
+}
+
+/** Whether displayed text is this value. Text that can be read in two ways is neither. */
+export async function showsValue(driver: Driver, text: string, wanted: Input): Promise<boolean> {
+  if (typeof wanted === 'string') return text.trim() === wanted.trim();
+  if (typeof wanted === 'object' && 'date' in wanted) {
+    const readings = driver.notation.date.readings(text);
+    if (readings.length > 1) unknown('date format', '--date-format', 'a date');
+    return readings[0] === wanted.date;
+  }
+  if (driver.notation.decimal.readings(text).length > 1) await learnFromNumericFields(driver);
+  const [reading, other] = driver.notation.decimal.readings(text);
+  if (other) unknown('decimal notation', '--decimal-notation', 'an amount with decimals');
+  return reading !== undefined && new Big(reading).eq(decimalOf(wanted));
+}
+
+function decimalOf(input: number | { decimal: string }): string {
+  const decimal = typeof input === 'object' ? input.decimal : decimalOfNumber(input);
+  if (decimal) return decimal;
+  throw new SapError(
+    `${JSON.stringify(input)} has more digits than a JSON number holds exactly. Give it as {"decimal": "…"}.`,
+  );
+}
+
+async function learnFromNumericFields(driver: Driver): Promise<void> {
+  const { byId, message } = driver.screen;
+  const batch = new Batch();
+  const candidates = [...byId.values()]
+    .filter(({ changeable, modified }) => !changeable || (!modified && message?.type !== 'E'))
+    .filter(({ type, text }) => type === 'GuiTextField' && /^[-\d\s]+[.,][-\d\s.,]+$/.test(text))
+    .map(({ id, text }) => ({ text, numerical: batch.find(id).get('Numerical') }));
+  if (candidates.length > 0) await driver.read(batch);
+  for (const { text, numerical } of candidates) if (numerical.optional?.flag) driver.notation.decimal.learn(text);
+}
+
+function unknown(setting: string, flag: string, example: string): never {
+  throw new SapError(
+    `The SAP user's ${setting} is not known yet, and is not guessed. To settle it, read a table or screen that shows ${example}, or have the user start the server with ${flag} (SU3 > Defaults shows it). A string is taken as it is.`,
+  );
+}
