@@ -1,9 +1,11 @@
 // Plain JavaScript, because it runs before anything is installed.
 import { execSync } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 
-const changedAt = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const INSTALLED = 'node_modules/.installed-lock';
+const lock = readFileSync('package-lock.json', 'utf8');
 
-if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
-  execSync('npm ci --include=dev', { stdio: 'inherit' });
+if (!existsSync(INSTALLED) || readFileSync(INSTALLED, 'utf8') !== lock) {
+  execSync('npm install --include=dev --no-save', { stdio: 'inherit' });
+  writeFileSync(INSTALLED, lock);
 }

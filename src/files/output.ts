@@ -14,6 +14,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, normalize, resolve, sep } from 'node:path';
 import type { Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
+import { FileError } from './errors.ts';
 
 // Checked on every platform: under WSL, or on a share, the file ends up on Windows all the same.
 const notOnWindows = /[<>:"\\|?*\p{Cc}]|[. ]$|^(con|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)/iu;
@@ -24,10 +25,11 @@ const unfinished = new Set<string>();
 export function outputPath(name: string, folder: string): string {
   const given = normalize(expandHome(name));
   const parts = isAbsolute(given) ? [basename(given)] : given.split(sep);
-  if (parts[0] === '..') throw new Error(`"${name}" leads out of ${folder}. Give a plain name or an absolute path.`);
-  if (given === '.' || given.endsWith(sep)) throw new Error(`"${name}" has no file name. Add one.`);
+  if (parts[0] === '..')
+    throw new FileError(`"${name}" leads out of ${folder}. Give a plain name or an absolute path.`);
+  if (given === '.' || given.endsWith(sep)) throw new FileError(`"${name}" has no file name. Add one.`);
   if (parts.some((part) => notOnWindows.test(part))) {
-    throw new Error(
+    throw new FileError(
       `"${name}" cannot be a file on Windows. Avoid < > : " \\ | ? *, a final dot or space, and names like CON or NUL.`,
     );
   }
@@ -35,7 +37,7 @@ export function outputPath(name: string, folder: string): string {
   const path = resolve(expandHome(folder), given);
   if (!isAbsolute(given)) mkdirSync(dirname(path), { recursive: true });
   if (!statSync(dirname(path), { throwIfNoEntry: false })?.isDirectory()) {
-    throw new Error(`The folder ${dirname(path)} does not exist. Create it, or give a plain file name.`);
+    throw new FileError(`The folder ${dirname(path)} does not exist. Create it, or give a plain file name.`);
   }
   if (lstatSync(path, { throwIfNoEntry: false })) throw taken(path);
   return path;
@@ -97,7 +99,7 @@ function claim(path: string): void {
 }
 
 function taken(path: string): Error {
-  return new Error(`${path} already exists, and files are never overwritten. Choose another name.`);
+  return new FileError(`${path} already exists, and files are never overwritten. Choose another name.`);
 }
 
 function expandHome(path: string): string {

@@ -1,5 +1,6 @@
 import { extname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { FileError } from './errors.ts';
 import { writeWhole } from './output.ts';
 import type { Cell, Encoder, Table } from './table.ts';
 
@@ -19,7 +20,7 @@ const batchRows = 100;
 export function tableFormat(path: string): TableFormat {
   const extension = extname(path).slice(1).toLowerCase();
   if (Object.hasOwn(encoders, extension)) return extension as TableFormat;
-  throw new Error(`A table cannot be written to "${path}". End the name in .xlsx, .csv or .jsonl.`);
+  throw new FileError(`A table cannot be written to "${path}". End the name in .xlsx, .csv or .jsonl.`);
 }
 
 /** Streams the table into a new file. If anything fails, `rows` included, no file remains. */
@@ -37,7 +38,7 @@ export async function writeTable(path: string, table: Table): Promise<void> {
 async function* batches({ columns, rows }: Table): AsyncGenerator<Cell[][]> {
   for await (const page of rows) {
     const misfit = page.find((row) => row.length !== columns.length);
-    if (misfit) throw new Error(`A row has ${misfit.length} cells, but the table has ${columns.length} columns.`);
+    if (misfit) throw new FileError(`A row has ${misfit.length} cells, but the table has ${columns.length} columns.`);
     for (let start = 0; start < page.length; start += batchRows) yield page.slice(start, start + batchRows);
   }
 }

@@ -1,3 +1,4 @@
+import { FileError } from '../errors.ts';
 import { type Cell, plainText } from '../table.ts';
 import { excelNumber } from './numbers.ts';
 import { style } from './styles.ts';
@@ -45,7 +46,7 @@ export class Sheet {
 
   #row(cells: Cell[], textStyle: number): string {
     if (++this.#rowCount > maxRows) {
-      throw new Error(`An Excel sheet holds at most 1,048,575 records, and this table has more. ${otherFormats}`);
+      throw new FileError(`An Excel sheet holds at most 1,048,575 records, and this table has more. ${otherFormats}`);
     }
     const number = String(this.#rowCount);
     let xml = `<row r="${number}">`;
@@ -67,7 +68,7 @@ export class Sheet {
 /** Inline, because a table of shared strings would grow in memory with the rows. */
 function textCell(address: string, text: string, textStyle: number): string {
   if (text.length > maxTextLength) {
-    throw new Error(`An Excel cell holds at most 32,767 characters, and ${address} has more. ${otherFormats}`);
+    throw new FileError(`An Excel cell holds at most 32,767 characters, and ${address} has more. ${otherFormats}`);
   }
   return `<c r="${address}" s="${textStyle}" t="inlineStr"><is>${textElement(text)}</is></c>`;
 }

@@ -1,0 +1,28 @@
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { build } from 'esbuild';
+import { TOOLS } from '../src/tools/index.ts';
+import { listingOf } from '../src/tools/listing.ts';
+
+const BANNER = `#!/usr/bin/env node
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);`;
+
+mkdirSync('dist', { recursive: true });
+for (const file of readdirSync('dist')) if (file.endsWith('.js')) rmSync(`dist/${file}`);
+
+await build({
+  entryPoints: { sapwright: 'src/cli/main.ts' },
+  outdir: 'dist',
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  external: ['sharp'],
+  // The SDK's Node shim builds an Ajv instance at start, for validation that this server does with zod.
+  alias: { '@modelcontextprotocol/server/_shims': './scripts/sdk-shims.ts' },
+  banner: { js: BANNER },
+  logLevel: 'warning',
+});
+writeFileSync('dist/tools.json', JSON.stringify(TOOLS.map(listingOf)));

@@ -1,0 +1,44 @@
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+
+export const SERVER = 'dist/sapwright.js';
+
+export const MATERIAL_LOOKUP = [
+  { transaction: 'MM03' },
+  { set: { Material: 'MAT-001' } },
+  { key: 'Enter' },
+  { key: 'Enter' },
+  { read: ['Description'] },
+];
+
+export interface Connected {
+  client: Client;
+  pid: number;
+  /** The tool's text. A failure throws. */
+  call(this: void, name: string, args?: Record<string, unknown>): Promise<string>;
+}
+
+/** A real MCP client on the built server. With `approve`, it can be asked. */
+export async function connect(args: string[], approve?: () => Promise<boolean>): Promise<Connected> {
+  const client = new Client(
+    { name: 'sapwright-script', version: '1' },
+    { capabilities: approve ? { elicitation: {} } : {} },
+  );
+  if (approve)
+    client.setRequestHandler('elicitation/create', async () => ({
+      action: 'accept',
+      content: { value: await approve() },
+    }));
+  const transport = new StdioClientTransport({ command: process.execPath, args: [SERVER, ...args] });
+  await client.connect(transport);
+  return {
+    client,
+    pid: transport.pid ?? 0,
+    async call(name, args = {}) {
+      const { content, isError } = await client.callTool({ name, arguments: args });
+      const text = content.map((block) => (block.type === 'text' ? block.text : '')).join('');
+      if (isError) throw new Error(text);
+      return text;
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { DATE_FORMATS, type DateFormat } from '../sap/values/date.ts';
+import { DECIMAL_NOTATIONS, type DecimalNotation } from '../sap/values/decimal.ts';
+
+export interface DemoFlags {
+  demoOption?: Record<string, string>;
+  demoLog?: string;
+  demoScene?: string;
+}
+
+export interface Flags extends DemoFlags {
+  readOnly?: boolean;
+  demo?: boolean;
+  bridgeCommand?: string;
+  bridgeTimeout?: number;
+  record?: string;
+  replay?: string;
+  decimalNotation?: DecimalNotation;
+  dateFormat?: DateFormat;
+  debug?: boolean;
+}
+
+export function withServerFlags(command: Command): Command {
+  const flag = (flags: string, description: string): Option => new Option(flags, description);
+  const demoFlag = (flags: string, description: string): Option => flag(flags, description).implies({ demo: true });
+  const options = [
+    flag('--read-only', 'read screens and do nothing else'),
+    flag('--decimal-notation <notation>', "the SAP user's decimal notation").choices(DECIMAL_NOTATIONS),
+    flag('--date-format <format>', "the SAP user's date format").choices(DATE_FORMATS),
+    flag('--demo', 'use the simulator in place of SAP GUI').conflicts(['bridgeCommand', 'replay']),
+    demoFlag('--demo-option <key=value>', 'a switch of the simulator; repeatable').argParser(keyValue),
+    demoFlag('--demo-log <file>', 'append what the simulator saw to a file'),
+    demoFlag('--demo-scene <file>', 'show a fixed screen from a file'),
+    flag('--bridge-command <command>', 'start the sidecar with this command').conflicts('replay'),
+    flag(
+      '--bridge-timeout <seconds>',
+      'how long SAP GUI may take to answer while it is not busy (default: 30)',
+    ).argParser(seconds),
+    flag('--record <file>', 'write the traffic with SAP GUI to a new file, passwords masked'),
+    flag('--replay <file>', 'answer from a recording in place of SAP GUI'),
+    flag('--debug', 'log each call to stderr'),
+  ];
+  for (const option of options) command.addOption(option);
+  return command;
+}
+
+function keyValue(text: string, earlier?: Record<string, string>): Record<string, string> {
+  const [, key, value = ''] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (!key) throw new InvalidArgumentError('Give it as key=value.');
+  return { ...earlier, [key]: value };
+}
+
+function seconds(text: string): number {
+  if (!(Number(text) > 0 && Number(text) <= 86_400))
+    throw new InvalidArgumentError('Give a number of seconds, up to 86400.');
+  return Number(text);
+}

@@ -1,0 +1,8 @@
+import { act } from './core/act.ts';
+import { connect, connectExisting, disconnect, listConnections } from './core/connection.ts';
+import { screenshot } from './core/screenshot.ts';
+import { snapshot } from './core/snapshot.ts';
+import type { Tool } from './tool.ts';
+
+/** The registry: what is listed, what can be called, and what the reference is made from. */
+export const TOOLS: Tool[] = [snapshot, act, screenshot, listConnections, connectExisting, connect, disconnect];

@@ -1,0 +1,17 @@
+import { existsSync } from 'node:fs';
+import { CAPTURES } from './captures.ts';
+import { libreOfficeMissing } from './spreadsheets.ts';
+import { skipReason } from './tiers.ts';
+
+/** Says at the end what could not run. Under SAPWRIGHT_ALL_TIERS, a tier that could have been installed is a failure. */
+export default function setup() {
+  const tiers = [
+    { name: "the sidecar's C# tests", reason: skipReason('dotnet'), required: true },
+    { name: 'the sidecar under Wine', reason: skipReason('wine'), required: process.arch === 'x64' },
+    { name: 'workbooks in LibreOffice', reason: libreOfficeMissing(), required: true },
+    { name: 'captured SAP screens', reason: !existsSync(CAPTURES) && `${CAPTURES} is absent`, required: false },
+  ].filter(({ reason }) => reason);
+  const report = tiers.map(({ name, reason }) => `Skipped ${name}: ${reason}.`).join('\n');
+  if (process.env.SAPWRIGHT_ALL_TIERS && tiers.some(({ required }) => required)) throw new Error(report);
+  return () => console.log(report || 'No tier was skipped.');
+}
