@@ -81,7 +81,7 @@ export function assertValues(batch: Batch, screen: Screen): void {
 function describe(action: Action, screen: Screen): string {
   switch (action.kind) {
     case 'key':
-      return `Press ${action.button?.label ? `${quote(action.button.label)} (${action.name})` : action.name}${typedCommand(screen)}`;
+      return `Press ${action.button?.label && action.button.label !== action.name ? `${quote(action.button.label)} (${action.name})` : action.name}${typedCommand(screen)}`;
     case 'function':
       return `Choose ${quote([...(action.control.menus ?? []), action.control.label || action.control.name].join(' > '))}`;
     case 'command':

@@ -45,13 +45,16 @@ export class Binding {
     });
   }
 
-  async attach(choice: Choice): Promise<OpenSession> {
+  async attach(work: Work, choice: Choice): Promise<OpenSession> {
     await this.services.bridge.recover();
     const connections = await this.services.desktop.connections();
     if (openSessions(connections).length === 0) throw noSession(connections);
-    return this.bind(
+    const open = this.bind(
       'system' in choice ? named(connections, choice.system) : indexed(connections, choice.connection, choice.session),
     );
+    // A session stays listed after its link has dropped; only reading its screen tells.
+    await this.drive(work, async () => {});
+    return open;
   }
 
   /** Opens an SAP Logon entry and logs on as far as the configured data allows. */

@@ -40,6 +40,8 @@ export class Desktop {
   session(open: OpenSession): Session {
     const key = JSON.stringify(targetOf(open));
     const session = this.sessions.get(key) ?? new Session(targetOf(open), open.info.readOnly);
+    const { system, client, user } = open.info;
+    session.identity = user ? { system, client, user } : undefined;
     this.sessions.set(key, session);
     return session;
   }

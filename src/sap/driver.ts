@@ -1,7 +1,7 @@
 import type { Bridge } from '../../bridge/client.ts';
 import { ComError, OutcomeUnknown } from '../../bridge/errors.ts';
 import { isError, writes } from '../../bridge/protocol.ts';
-import type { Action, Commit } from '../guard/model.ts';
+import type { Action, Commit, Verdict } from '../guard/model.ts';
 import { decide, type Policy, withheld } from '../guard/policy.ts';
 import type { Work } from '../work/operation.ts';
 import { assertScreen, assertValues, questionFor, REFUSALS } from './approval.ts';
@@ -17,6 +17,9 @@ import type { Notation, Notations } from './values/notation.ts';
 
 const SCREEN_CHANGED =
   'The screen changed in the meantime, so nothing was sent to SAP. Look at it again before going on.';
+
+const SCRIPTING_READ_ONLY =
+  'This SAP system gives scripts read-only access (sapgui/user_scripting_set_readonly). Its Basis team can change that.';
 
 export interface Environment {
   bridge: Bridge;
@@ -84,12 +87,22 @@ export class Driver {
     return Buffer.from(png, 'base64');
   }
 
+  /** What the guard makes of an action, without doing it. A refusal throws. */
+  judge(action: Action): Verdict {
+    if (this.session.scriptingReadOnly) throw new Refusal(SCRIPTING_READ_ONLY);
+    const decision = decide(action, this.session.history.situation(this.unchecked), this.environment.policy);
+    if (decision.class === 'refused') throw new Refusal(decision.reason);
+    return decision;
+  }
+
   /**
    * Sends `batch`, which must do `action` and nothing more, and reads the screen that follows. `onSent` runs in
    * between, also when the batch stopped part of the way.
    */
   async act(action: Action, batch: Batch, onSent?: () => void): Promise<void> {
-    const cause = await this.clear(action);
+    this.work.signal.throwIfAborted();
+    const cause = { action, verdict: this.judge(action) };
+    if (cause.verdict.class === 'commit') await this.obtainApproval(action, cause.verdict);
     const checks = new Batch();
     assertScreen(checks, this.unchecked);
     if (cause.verdict.class === 'commit') assertValues(checks, this.unchecked);
@@ -122,19 +135,6 @@ export class Driver {
   private get unchecked(): Screen {
     if (!this.current) throw new SapError('The screen could not be read. Take a new sap_snapshot.');
     return this.current;
-  }
-
-  private async clear(action: Action): Promise<Cause> {
-    this.work.signal.throwIfAborted();
-    if (this.session.scriptingReadOnly) {
-      throw new Refusal(
-        'This SAP system allows scripts to read only (sapgui/user_scripting_set_readonly). Its Basis team can change that.',
-      );
-    }
-    const verdict = decide(action, this.session.history.situation(this.unchecked), this.environment.policy);
-    if (verdict.class === 'refused') throw new Refusal(verdict.reason);
-    if (verdict.class === 'commit') await this.obtainApproval(action, verdict);
-    return { action, verdict };
   }
 
   private async obtainApproval(action: Action, commit: Commit): Promise<void> {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { CAPTURES } from './captures.ts';
+import { CAPTURES } from '../../scripts/captures.ts';
 import { libreOfficeMissing } from './spreadsheets.ts';
 import { skipReason } from './tiers.ts';
 

@@ -1,5 +1,5 @@
 import { parseCommand, startCommand } from '../../guard/command.ts';
-import type { Control } from '../../guard/model.ts';
+import type { Action, Control } from '../../guard/model.ts';
 import { isMenuTransaction, Key } from '../../guard/standard.ts';
 import { Batch } from '../batch.ts';
 import type { Driver } from '../driver.ts';
@@ -11,15 +11,18 @@ import { nameOf } from './fields.ts';
 /** Sends a virtual key to the top window. */
 export async function sendKey(driver: Driver, vkey: number): Promise<void> {
   const window = `wnd[${driver.whereabouts.level}]`;
-  const probe = new Batch();
-  const allowed = probe.find(window).get('IsVKeyAllowed', vkey);
-  await driver.read(probe);
-  if (allowed.optional?.flag === false) throw new SapError(`${keyName(vkey)} is not active on this screen.`);
-
   const button = driver.canShow ? driver.screen.elements.find(({ id }) => keyOfButton(id) === vkey) : undefined;
+  const action: Action = { kind: 'key', vkey, name: keyName(vkey), button: button && controlOf(button) };
+  // Nobody should be asked about a key that SAP would not take.
+  if (driver.judge(action).class === 'commit') {
+    const probe = new Batch();
+    const allowed = probe.find(window).get('IsVKeyAllowed', vkey);
+    await driver.read(probe);
+    if (allowed.optional?.flag === false) throw new SapError(`${keyName(vkey)} is not active on this screen.`);
+  }
   const batch = new Batch();
   batch.find(window).call('SendVKey', vkey);
-  await driver.act({ kind: 'key', vkey, name: keyName(vkey), button: button && controlOf(button) }, batch);
+  await driver.act(action, batch);
 }
 
 /** Presses a button, selects a tab or menu item, or chooses a text as a double-click would. */

@@ -80,7 +80,7 @@ export function toElement({ properties: p, children = [] }: TreeNode, parent?: E
     defaultTooltip: p.DefaultTooltip?.trim() ?? '',
     icon: p.IconName?.trim() ?? '',
     color: Number(p.ColorIndex ?? 0),
-    changeable: p.Changeable === 'true',
+    changeable: p.Changeable !== 'false',
     modified: p.Modified === 'true',
     secret: kind === 'field' && (type === 'GuiPasswordField' || isSecret(id)),
     key: p.Key ?? '',

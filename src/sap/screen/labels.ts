@@ -19,6 +19,7 @@ export function labelElements(container: Element, outerBoxes: Element[] = []): v
     if (child.kind === 'box') lastBox = child.label ? child : container.box;
     else child.box = child.width > 0 ? innermostBox(child, boxes) : lastBox;
     if (child.kind !== 'frame') child.label ||= child.defaultTooltip || child.tooltip;
+    if (child.kind === 'editor') child.label ||= 'Text';
     labelElements(child, boxes);
   }
 }
@@ -52,7 +53,7 @@ function labelLine(line: Element[]): void {
       ((previous !== caption || !caption) && isCaptionField(element, previous, next))
     ) {
       close(element);
-    } else if (previous?.kind === 'field' && isPlainOutput(element) && isDescribable(previous)) {
+    } else if (previous?.kind === 'field' && isPlainOutput(element) && (caption || !isPlainOutput(previous))) {
       previous.description = element.text.trim();
       element.kind = 'description';
     } else if (takesCaption(element)) {
@@ -75,11 +76,6 @@ function isBareSwitch({ kind, label }: Element): boolean {
 /** A read-only text field that no dictionary entry stands behind. */
 function isPlainOutput({ type, changeable, defaultTooltip, icon }: Element): boolean {
   return type === 'GuiTextField' && !changeable && !defaultTooltip && !icon;
-}
-
-/** Keys have descriptions; between two plain outputs there is no telling. */
-function isDescribable(field: Element): boolean {
-  return field.type === 'GuiCTextField' || !isPlainOutput(field);
 }
 
 function isCaptionField(element: Element, previous?: Element, next?: Element): boolean {

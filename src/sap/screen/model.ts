@@ -115,7 +115,7 @@ export function isField(element: Element): boolean {
 
 export function fieldValue(field: Element): string | boolean {
   if (field.kind === 'checkbox' || field.kind === 'radio') return field.selected === true;
-  if (field.kind === 'editor') return field.text.replace(/\r\n?/g, '\n');
+  if (field.kind === 'editor') return field.text.replace(/\r\n?/g, '\n').replace(/\n$/, '');
   // An empty cell of a table control can read as underscores.
   return field.cell && /^_+$/.test(field.text) ? '' : field.text.trim();
 }

@@ -27,8 +27,9 @@ export const connectExisting = tool({
     session_index: z.int().default(0),
     system: optionalText,
   }),
-  async run({ connection_index, session_index, system }, { client }) {
+  async run({ connection_index, session_index, system }, { client, work }) {
     const open = await client.binding.attach(
+      work,
       system ? { system } : { connection: connection_index, session: session_index },
     );
     return json({ ...sessionInfo(open), chosen_by: system ? 'named' : 'index' });

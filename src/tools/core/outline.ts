@@ -13,12 +13,12 @@ export function heading({ system, client, user, transaction, level, title, mainT
   return [
     `${system}/${client} ${user} · ${transaction} · ${mainTitle}`,
     ...(level > 0 ? [`Popup: ${title}`] : []),
-    ...(message ? [`Message ${messageText(message)}`] : []),
+    ...(message ? [`Message: ${messageText(message)}`] : []),
   ];
 }
 
 export function messageText({ type, code, text }: Message): string {
-  return `${[type, code].filter(Boolean).join(' ')}: ${JSON.stringify(text)}`;
+  return [type, code, JSON.stringify(text)].filter(Boolean).join(' ');
 }
 
 /** One line for each field, control, row of buttons and tab strip, under a heading for each box. */

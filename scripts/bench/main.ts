@@ -1,0 +1,15 @@
+// Prints a Markdown table. `npm run bench -- screens` runs one group.
+import { screens } from './screens.ts';
+import { sidecar } from './sidecar.ts';
+import { startUp } from './start-up.ts';
+
+const GROUPS = { 'start-up': startUp, screens, sidecar };
+const wanted = process.argv.slice(2);
+
+console.log('| Measure | Result | Target | |\n|---|---|---|---|');
+for (const [name, group] of Object.entries(GROUPS)) {
+  if (wanted.length > 0 && !wanted.includes(name)) continue;
+  for (const { measure, result, target, met } of await group()) {
+    console.log(`| ${measure} | ${result} | ${target} | ${met === undefined ? '' : met ? 'met' : 'missed'} |`);
+  }
+}

@@ -1,0 +1,32 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+const folder = mkdtempSync(join(tmpdir(), 'sapwright-bench-'));
+process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+let files = 0;
+
+export function scratchFile(extension: string): string {
+  return join(folder, `${++files}.${extension}`);
+}
+
+/** The COM calls of each bridge request that `run` causes, as the simulator logged them. */
+export async function comCalls(logFile: string, run: () => Promise<unknown>): Promise<number[]> {
+  const read = (): number[] =>
+    [...readFileSync(logFile, 'utf8').matchAll(/"count":(\d+)/g)].map(([, count]) => Number(count));
+  const before = existsSync(logFile) ? read().length : 0;
+  await run();
+  return read().slice(before);
+}
+
+export function sum(numbers: number[]): number {
+  return numbers.reduce((total, number) => total + number, 0);
+}
+
+/** Resident memory in MB, now or at its peak. Only Linux tells. */
+export function memoryOf(pid: number, which: 'VmRSS' | 'VmHWM'): number | undefined {
+  const file = `/proc/${pid}/status`;
+  return existsSync(file)
+    ? Number(new RegExp(`${which}:\\s*(\\d+)`).exec(readFileSync(file, 'utf8'))?.[1]) / 1024
+    : undefined;
+}

@@ -1,0 +1,62 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { encode } from 'gpt-tokenizer/encoding/o200k_base';
+import { connect, SERVER } from '../client.ts';
+import { memoryOf } from './probes.ts';
+import { atMost, percentile, type Row, skipped, timed } from './row.ts';
+
+const ROUNDS = 21;
+const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+const line = (message: object): string => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`;
+
+export async function startUp(): Promise<Row[]> {
+  const bare: number[] = [];
+  const starts: { ms: number; memory?: number }[] = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    bare.push(await timed(() => once(spawn(process.execPath, ['-e', ''], { env }), 'exit')));
+    starts.push(await untilListed());
+  }
+  const [ours, node] = [
+    percentile(
+      starts.map(({ ms }) => ms),
+      0.5,
+    ),
+    percentile(bare, 0.5),
+  ];
+  const memory = starts[0]?.memory;
+  return [
+    atMost(
+      'Spawn to tools/list, against bare Node',
+      ours / node,
+      6,
+      'x',
+      `${ours.toFixed(0)} ms against ${node.toFixed(0)} ms`,
+    ),
+    memory ? atMost('Memory when idle', memory, 70, ' MB') : skipped('Memory when idle', 'needs Linux'),
+    atMost('Tokens of the core tool list', await listTokens([]), 3000),
+  ];
+}
+
+async function untilListed(): Promise<{ ms: number; memory?: number }> {
+  const started = performance.now();
+  const server = spawn(process.execPath, [SERVER], { env });
+  const answers = createInterface(server.stdout)[Symbol.asyncIterator]();
+  const params = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'bench', version: '1' } };
+  server.stdin.write(line({ id: 1, method: 'initialize', params }));
+  await answers.next();
+  server.stdin.write(line({ method: 'notifications/initialized' }) + line({ id: 2, method: 'tools/list' }));
+  const { value } = await answers.next();
+  const result = { ms: performance.now() - started, memory: memoryOf(server.pid ?? 0, 'VmRSS') };
+  if (!String(value).includes('sap_act')) throw new Error(`No tool list: ${value}`);
+  server.stdin.end();
+  await once(server, 'exit');
+  return result;
+}
+
+async function listTokens(flags: string[]): Promise<number> {
+  const { client } = await connect(flags);
+  const { tools } = await client.listTools();
+  await client.close();
+  return encode(JSON.stringify(tools)).length;
+}
