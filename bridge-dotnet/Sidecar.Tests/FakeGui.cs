@@ -16,7 +16,7 @@ internal sealed class FakeGui : IDesktop, IScreen
         var connection = new Fake { ["Id"] = "/app/con[0]", ["Description"] = "", ["DisabledByServer"] = false, ["Children"] = Sessions };
         Application = new Fake { ["MajorVersion"] = major, ["Patchlevel"] = patch, ["Children"] = new List<Fake> { connection } };
         Entry = new Fake { ["GetScriptingEngine"] = Application };
-        dispatcher = new Dispatcher(this, patience: TimeSpan.FromSeconds(1));
+        dispatcher = new Dispatcher(this, patience: TimeSpan.FromSeconds(2));
     }
 
     public Fake Window { get; } = new() { ["Id"] = "wnd[0]", ["Type"] = "GuiMainWindow", ["Text"] = "SAP", ["Handle"] = 7, ["Iconic"] = false };

@@ -15,8 +15,7 @@ internal static class Program
             return;
         }
 
-        using var rpc = new JsonRpc(new HeaderDelimitedMessageHandler(
-            Console.OpenStandardOutput(), Console.OpenStandardInput(), new SystemTextJsonFormatter()));
+        using var rpc = new JsonRpc(new HeaderDelimitedMessageHandler(Stdio.Output(), Stdio.Input(), new SystemTextJsonFormatter()));
         var running = new RunningObjects(new Host(rpc));
         rpc.AddLocalRpcMethod("register", running.Register);
         rpc.AddLocalRpcMethod("revoke", running.Revoke);

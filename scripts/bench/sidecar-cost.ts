@@ -9,11 +9,13 @@ import { prepareWine, startStandIn } from '../wine/index.ts';
 
 const ELEMENT = '/app/con[0]/ses[0]/wnd[0]';
 const MEMBER = 'IsVKeyAllowed';
-const CALLS = 400;
-const WARM_UP_ROUNDS = 3;
-const ROUNDS = 7;
+const CALLS = 200;
+const ROUNDS = 24;
 
-/** Milliseconds a COM call: the medians of alternating rounds. The sidecar's include its JSON-RPC round trip. */
+/**
+ * Milliseconds a COM call, each in its fastest of alternating rounds, since other load can only add time. Both include
+ * the stand-in's trip to the simulator, and the sidecar's includes its JSON-RPC.
+ */
 export async function sidecarCost(): Promise<{ sidecarMs: number; reflectionMs: number }> {
   const program = await prepareWine();
   const standIn = await startStandIn(createSimulator({}).desktop);
@@ -25,7 +27,7 @@ export async function sidecarCost(): Promise<{ sidecarMs: number; reflectionMs: 
   const timings = createInterface(loop.stdout)[Symbol.asyncIterator]();
   const rounds = { sidecar: [] as number[], reflection: [] as number[] };
   try {
-    for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
+    for (let round = 0; round < ROUNDS; round++) {
       rounds.sidecar.push(await timeSidecar(bridge));
       loop.stdin.write('\n');
       const timing = await timings.next();
@@ -36,7 +38,7 @@ export async function sidecarCost(): Promise<{ sidecarMs: number; reflectionMs: 
     await bridge.close();
     await standIn.stop();
   }
-  return { sidecarMs: perCall(rounds.sidecar), reflectionMs: perCall(rounds.reflection) };
+  return { sidecarMs: Math.min(...rounds.sidecar) / CALLS, reflectionMs: Math.min(...rounds.reflection) / CALLS };
 }
 
 async function timeSidecar(bridge: Bridge): Promise<number> {
@@ -47,9 +49,4 @@ async function timeSidecar(bridge: Bridge): Promise<number> {
   const [answers] = values;
   if (Array.isArray(answers) && answers.filter((answer) => answer === true).length === CALLS) return elapsed;
   throw new Error(`${MEMBER} did not answer: ${JSON.stringify(answers).slice(0, 200)}`);
-}
-
-function perCall(rounds: number[]): number {
-  const sorted = rounds.slice(WARM_UP_ROUNDS).sort((a, b) => a - b);
-  return (sorted[ROUNDS >> 1] ?? Number.NaN) / CALLS;
 }

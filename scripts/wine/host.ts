@@ -17,6 +17,7 @@ export interface HostOptions {
 
 type Argument = Scalar | null | string[] | { object: number };
 type Wire = Scalar | null | string[] | { bytes: string } | { object: number; className: string };
+type Answer = { value?: Wire; error?: Failure };
 
 export class Host {
   /** Each use of a DISPID on an object that it does not belong to. */
@@ -34,7 +35,7 @@ export class Host {
   ) {
     connection.onRequest('resolve', (id: number, member: string) => this.dispIds.resolve(this.object(id), member));
     connection.onRequest('invoke', async (id: number, dispId: number, kind: 'get' | 'put', args: Argument[]) => {
-      const answer = await this.invoke(this.object(id), dispId, kind, args).then(
+      const answer: Answer = await this.invoke(this.object(id), dispId, kind, args).then(
         (value) => ({ value: this.toWire(value) }),
         async (error: unknown) => ({ error: await this.failure(error) }),
       );

@@ -22,7 +22,7 @@ const [noDotnet, noWine] = [skipReason('dotnet'), skipReason('wine')];
 const titled = (title: string, reason?: string) => (reason ? `${title} (skipped: ${reason})` : title);
 
 describe.skipIf(noDotnet)(titled("the sidecar's build", noDotnet), () => {
-  beforeAll(async () => void (await buildSidecar()));
+  beforeAll(() => buildSidecar());
 
   it('is one file of 25 MB or less', () => {
     expect(readdirSync(dirname(SIDECAR))).toEqual(['sapwright-sidecar.exe']);
@@ -39,7 +39,7 @@ describe.skipIf(noDotnet)(titled("the sidecar's build", noDotnet), () => {
 });
 
 describe.skipIf(noWine)(titled('the sidecar as a Windows program', noWine), () => {
-  beforeAll(async () => void (await prepareWine()));
+  beforeAll(() => prepareWine());
 
   it('exits by itself when stdin closes, even with a call hanging', () =>
     underWine({ options: { start: 'ZPOST', hang: POST_FAULT } }, async ({ sap, standIn }) => {

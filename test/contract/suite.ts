@@ -84,7 +84,7 @@ function simulate({ options, scene }: Setting) {
       commits: () => lines().filter((line) => JSON.parse(line).event === 'commit'),
       calls: () => desktop.calls,
     },
-    async end() {
+    end: async () => {
       await channel.close();
       rmSync(folder, { recursive: true });
     },
