@@ -83,6 +83,7 @@ const schema = z.object({
   'table-blanks': choice('empty', 'underscores'),
   'absolute-row': choice('raises', 'works'),
   'tree-keys': choice('stable', 'renumbered'),
+  'last-run': choice('none', 'remembered'),
   export: choice('allowed', 'denied', 'truncated', 'absent'),
 });
 

@@ -75,10 +75,8 @@ const cells: Members<Grid> = {
   GetCellCheckBoxChecked: query('is', (self, row, name) =>
     self.cell(row, name).cell === 'CheckBox' ? self.value(row, name) === 'X' : invalid(),
   ),
-  GetRowTotalLevel: query('i', (self, row) => self.source.totalLevel(self.row(row))),
-  IsTotalRowExpanded: query('i', (self, row) =>
-    self.source.totalLevel(self.row(row)) > 0 ? self.source.isExpanded(row) : invalid(),
-  ),
+  GetRowTotalLevel: query('i', (self, row) => self.totalLevel(row)),
+  IsTotalRowExpanded: query('i', (self, row) => (self.totalLevel(row) > 0 ? self.source.isExpanded?.(row) : invalid())),
 };
 
 function selectRows(self: Grid, rows: number[]): void {
@@ -129,7 +127,7 @@ const press = (self: Grid, row: number, name: string): void => self.click(row, n
 
 function doubleClick(self: Grid, row: number, name: string): void {
   self.moveTo(row, name);
-  self.send(() => row >= 0 && self.source.open(row, name));
+  self.send(() => row >= 0 && self.source.open?.(row, name));
 }
 
 const atCurrentCell = (act: (self: Grid, row: number, name: string) => void): Members<Grid>[string] =>
@@ -143,11 +141,11 @@ const actions: Members<Grid> = {
   ClickCurrentCell: atCurrentCell(click),
   DoubleClickCurrentCell: atCurrentCell(doubleClick),
   PressButtonCurrentCell: atCurrentCell(press),
-  PressF4: atCurrentCell((self, row, name) => self.send(() => self.source.valueHelp(row, name))),
+  PressF4: atCurrentCell((self, row, name) => self.send(() => self.source.valueHelp?.(row, name))),
   // A standard grid neither sorts nor selects on this.
   PressColumnHeader: action('s', (self, name) => void self.column(name)),
   PressTotalRow: action('is', (self, row, name) =>
-    self.cell(row, name).name ? invalid() : self.send(() => self.source.toggleTotal(row)),
+    self.cell(row, name).name ? invalid() : self.send(() => self.source.toggleTotal?.(row)),
   ),
   PressEnter: notify,
   TriggerModified: notify,

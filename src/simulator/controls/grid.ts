@@ -33,13 +33,13 @@ export interface GridSource {
   readonly contextMenu: Item[];
   value(row: number, column: string): string;
   /** 0 for a record. */
-  totalLevel(row: number): number;
-  isExpanded(row: number): boolean;
-  toggleTotal(row: number): void;
-  modify(row: number, column: string, text: string): void;
+  totalLevel?(row: number): number;
+  isExpanded?(row: number): boolean;
+  toggleTotal?(row: number): void;
+  modify?(row: number, column: string, text: string): void;
   /** A click on a hotspot or button, or a double click. */
-  open(row: number, column: string): void;
-  valueHelp(row: number, column: string): void;
+  open?(row: number, column: string): void;
+  valueHelp?(row: number, column: string): void;
 }
 
 const VISIBLE_COLUMNS = 8;
@@ -95,10 +95,15 @@ export class Grid extends Control {
     return index >= 0 && index < this.loaded.length ? index : invalid();
   }
 
+  totalLevel(row: number): number {
+    this.row(row);
+    return this.source.totalLevel?.(row) ?? 0;
+  }
+
   /** The column as it applies to one row: total lines have no checkboxes, hotspots or input. */
   cell(row: number, name: string): Partial<GridColumn> {
     const column = this.column(name);
-    return this.source.totalLevel(this.row(row)) === 0 ? column : {};
+    return this.totalLevel(row) === 0 ? column : {};
   }
 
   /** A row that is not loaded does not raise. The first such row gives its handle, the others nothing. */
@@ -139,14 +144,14 @@ export class Grid extends Control {
     if (!accepts(this.cell(row, name))) invalid();
     const visible = this.isVisible(row);
     this.moveTo(row, name);
-    if (visible) this.send(() => this.source.open(row, name));
+    if (visible) this.send(() => this.source.open?.(row, name));
   }
 
   /** Hands typed cells to the server. */
   override flush(): void {
     for (const [cell, text] of this.edits) {
       const [row, name = ''] = cell.split(',');
-      this.source.modify(Number(row), name, text);
+      this.source.modify?.(Number(row), name, text);
       this.edits.delete(cell);
     }
   }

@@ -59,39 +59,56 @@ export function shell(control: Control): Widget {
   return { type: 'GuiShell', id: 'shell', props: { Name: 'shell', Text: control.progId, Changeable: true }, control };
 }
 
-/** Controls take the size of their container. */
-function holder(id: string, Left: number, Top: number, Width: number, Height: number, content: Widget): Widget {
-  Object.assign(content.props, { Width, Height });
-  const vertical = content.props.IsVertical === true;
-  const panes = content.type === 'GuiSplitterShell' ? (content.children ?? []) : [];
-  const children = panes.map((pane, index) => {
-    const share = Math.floor((vertical ? Height : Width) / panes.length);
-    const name = `shellcont[${index}]`;
-    return vertical
-      ? holder(name, 0, index * share, Width, share, pane)
-      : holder(name, index * share, 0, share, Height, pane);
-  });
-  const props = { Name: id, Text: 'SAPGUI.CONTAINERCTRL.1', Changeable: true, Left, Top, Width, Height };
-  return { type: 'GuiContainerShell', id, props, children: [{ ...content, children }] };
+interface Size {
+  Width: number;
+  Height: number;
 }
 
-export function splitter(direction: 'side-by-side' | 'stacked', ...panes: Widget[]): Widget {
-  const props = { Name: 'shell', Text: 'SAP.SplitterControl.1', SubType: 'Splitter', Changeable: true };
-  return {
-    type: 'GuiSplitterShell',
-    id: 'shell',
-    props: { ...props, IsVertical: direction === 'stacked' },
-    children: panes,
+/** Controls take the size of their container. A splitter gives `FirstShare` of it to the first of two panes. */
+function sized(content: Widget, size: Size): Widget {
+  const { IsVertical, FirstShare } = content.props;
+  const [side, offset] = IsVertical ? (['Height', 'Top'] as const) : (['Width', 'Left'] as const);
+  const first = Math.floor(size[side] * Number(FirstShare));
+  const children = content.children?.map((pane, index) => {
+    const inside = holder(`shellcont[${index}]`, pane, { ...size, [side]: index === 0 ? first : size[side] - first });
+    inside.props[offset] = index * first;
+    return inside;
+  });
+  return { ...content, props: { ...content.props, ...size }, children };
+}
+
+function holder(id: string, content: Widget, size: Size): Widget {
+  const props = { Name: id, Text: 'SAPGUI.CONTAINERCTRL.1', Changeable: true, ...size };
+  return { type: 'GuiContainerShell', id, props, children: [sized(content, size)] };
+}
+
+const SPLITS = {
+  'side-by-side': { IsVertical: false, FirstShare: 0.3 },
+  stacked: { IsVertical: true, FirstShare: 0.7 },
+  headed: { IsVertical: true, FirstShare: 0.1 },
+};
+
+export function splitter(split: keyof typeof SPLITS, ...panes: Widget[]): Widget {
+  const props = {
+    Name: 'shell',
+    Text: 'SAP.SplitterControl.1',
+    SubType: 'Splitter',
+    Changeable: true,
+    ...SPLITS[split],
   };
+  return { type: 'GuiSplitterShell', id: 'shell', props, children: panes };
+}
+
+function sizeOf(at: Area): Size {
+  const { Width, Height } = areaGeometry(at);
+  return { Width: Number(Width), Height: Number(Height) };
 }
 
 export function customControl(name: string, at: Area, content: Widget): Widget {
-  const { Width, Height } = areaGeometry(at);
-  return container(
-    'GuiCustomControl',
-    'cntl',
-    name,
-    at,
-    holder('shellcont', 0, 0, Number(Width), Number(Height), content),
-  );
+  return container('GuiCustomControl', 'cntl', name, at, holder('shellcont', content, sizeOf(at)));
+}
+
+/** A control that lies directly in the user area, and fills it. */
+export function filling(content: Widget): Widget {
+  return sized(content, sizeOf(area(0, 27)));
 }

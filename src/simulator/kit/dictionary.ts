@@ -1,6 +1,7 @@
 // Data elements: the label, length and help that fields of the same meaning share.
 import type { Entry, Field } from '../server/screen.ts';
 import type { Text } from '../server/text.ts';
+import { calendar, hitList, timePicker } from './value-help.ts';
 
 export function code(name: string, label: Text, length: number, rest: Partial<Field> = {}): Field {
   return { name, label, length, ...rest };
@@ -15,7 +16,11 @@ export function tick(name: string, label: Text, rest: Partial<Field> = {}): Fiel
 }
 
 export function date(name: string, label: Text, rest: Partial<Field> = {}): Field {
-  return { name, label, length: 10, kind: 'date', help: () => {}, ...rest };
+  return { name, label, length: 10, kind: 'date', help: calendar, ...rest };
+}
+
+export function time(name: string, label: Text, rest: Partial<Field> = {}): Field {
+  return { name, label, length: 8, kind: 'time', help: timePicker, ...rest };
 }
 
 export function amount(name: string, label: Text, rest: Partial<Field> = {}): Field {
@@ -38,5 +43,5 @@ export function checked(
   entries: readonly Entry[],
   rest: Partial<Field> = {},
 ): Field {
-  return { name, label, length, help: entries.length > 0 ? () => {} : undefined, ...rest };
+  return { name, label, length, help: hitList(label, entries), ...rest };
 }

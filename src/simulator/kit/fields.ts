@@ -5,7 +5,7 @@ import type { Text } from '../server/text.ts';
 const LABEL_WIDTH = 20;
 
 export function label(name: string, text: Text, row: number, column: number, width = 40): Widget {
-  const props = { Name: name.startsWith('[') ? '' : name, Text: text, Changeable: false };
+  const props = { Name: name.replace(/\[.*/, ''), Text: text, Changeable: false };
   return { type: 'GuiLabel', id: `lbl${name}`, props: { ...props, ...fieldGeometry({ row, column }, width) } };
 }
 
@@ -17,12 +17,13 @@ export function caption(name: string, text: Text, row: number, column: number, w
 function typeOf({ kind, entries, help }: Field): [type: string, prefix: string] {
   if (kind === 'check') return ['GuiCheckBox', 'chk'];
   if (kind === 'password') return ['GuiPasswordField', 'pwd'];
+  if (kind === 'button') return ['GuiButton', 'btn'];
   if (entries) return ['GuiComboBox', 'cmb'];
   return help ? ['GuiCTextField', 'ctxt'] : ['GuiTextField', 'txt'];
 }
 
 /** The field alone, without a label. */
-export function input(field: Field, values: Values, at: Position, width = field.length): Widget {
+export function input(field: Field, values: Values, at: Position, width = Math.min(field.length, 60)): Widget {
   const [type, prefix] = typeOf(field);
   const props = {
     Name: field.name,
@@ -61,7 +62,7 @@ export function locked(fields: Field[], lock = true): Field[] {
 }
 
 /** One radio button a row. `values[group]` holds the name of the selected one. */
-export function radios(group: string, choices: Record<string, Text>, values: Values, at: Position, step = 1): Widget[] {
+export function radios(group: string, choices: Record<string, Text>, values: Values, at: Position): Widget[] {
   const field: Field = { name: group, label: '', length: 1 };
   return Object.entries(choices).map(([name, text], index) => ({
     type: 'GuiRadioButton',
@@ -70,7 +71,7 @@ export function radios(group: string, choices: Record<string, Text>, values: Val
       Name: name.replace(/\[.*/, ''),
       Text: text,
       Changeable: true,
-      ...fieldGeometry({ row: at.row + index * step, column: at.column }, 60),
+      ...fieldGeometry({ row: at.row + index, column: at.column }, 60),
     },
     binding: { field, values, choice: name },
   }));

@@ -28,8 +28,7 @@ function typeByPrefix(id: string): string {
 function fixedGrid(dialog: Dialog, scene: SceneGrid): Grid {
   const { rows } = scene;
   const position = new Map(scene.columns.map(({ name }, index) => [name, index]));
-  const nothing = (): void => {};
-  const usable = (item: Item): Item => ({ ...item, run: nothing });
+  const usable = (item: Item): Item => ({ ...item, run: () => {} });
   const grid = new Grid(
     dialog,
     {
@@ -41,10 +40,6 @@ function fixedGrid(dialog: Dialog, scene: SceneGrid): Grid {
         scene.raisingRows.includes(row) ? invalid() : (rows[row]?.[position.get(name) ?? 0] ?? ''),
       totalLevel: (row) => scene.totalLevels[row] ?? 0,
       isExpanded: (row) => !scene.closedRows.includes(row),
-      modify: nothing,
-      toggleTotal: nothing,
-      open: nothing,
-      valueHelp: nothing,
     },
     gridMembers,
   );

@@ -33,7 +33,7 @@ export class Dialog {
   cursor: Widget | undefined;
   debugging = false;
 
-  private stack: Dynpro[] = [];
+  private stack: { dynpro: Dynpro; transaction: string }[] = [];
   /** The main window's screen, then the popups over it. */
   private shown: Screen[] = [];
   private commands: Command[] = [];
@@ -65,18 +65,23 @@ export class Dialog {
 
   // What programs do.
 
-  call(dynpro: Dynpro): void {
-    this.stack.push(dynpro);
+  /** The screen may belong to another transaction, which ends when it is left. */
+  call(dynpro: Dynpro, transaction = this.transaction): void {
+    this.transaction = transaction;
+    this.stack.push({ dynpro, transaction });
   }
 
   /** Replaces the current screen. */
   show(dynpro: Dynpro): void {
-    this.stack.splice(-1, 1, dynpro);
+    this.stack.pop();
+    this.call(dynpro);
   }
 
   leave(): void {
     this.stack.pop();
-    if (this.stack.length === 0) this.start(START_MENU);
+    const below = this.stack.at(-1);
+    if (below) this.transaction = below.transaction;
+    else this.start(START_MENU);
   }
 
   /** Drops the current transaction without asking. */
@@ -88,7 +93,10 @@ export class Dialog {
       return false;
     }
     this.transaction = code;
-    this.stack = [transaction(this)];
+    this.stack = [];
+    // A transaction may open a popup as it starts, which then lies over its first screen.
+    const dynpro = transaction(this);
+    this.stack.unshift({ dynpro, transaction: this.transaction });
     return true;
   }
 
@@ -176,7 +184,7 @@ export class Dialog {
 
   private build(): Screen[] {
     const screens: Screen[] = [];
-    for (const dynpro of this.stack.toReversed()) {
+    for (const { dynpro } of this.stack.toReversed()) {
       const screen = dynpro();
       output(descendants(screen.body), this.notation);
       screens.unshift(screen);

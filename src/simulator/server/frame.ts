@@ -101,8 +101,9 @@ export function frame(screen: Screen, index: number, commands: Command[], messag
     ]);
   }
   const system = SYSTEM_BAR.flatMap((key) => commands.find((command) => command.key === key) ?? []);
-  const okCode = bar('GuiOkCodeField', 'okcd', { ...box(4, 3, 156, 26), Changeable: false, Modified: true });
+  const okCode = bar('GuiOkCodeField', 'okcd', { ...box(4, 3, 156, 26), Changeable: true, Modified: true });
   const application = own.filter(({ key = 0 }) => !SYSTEM_BAR.includes(key));
+  const services = screen.services && bar('GuiGOSShell', 'shellcont', box(WIDTH - 60, 0, 40, 32), [screen.services]);
   const indent = screen.docked ? DOCK_WIDTH : 0;
   const dock = { ...box(8, 128, DOCK_WIDTH, USER_AREA_HEIGHT), Text: 'SAPGUI.DOCKINGCTRL.1' };
   const shell = screen.docked && { ...screen.docked, props: { ...screen.docked.props, ...box(0, 0, indent - 8, 800) } };
@@ -110,7 +111,7 @@ export function frame(screen: Screen, index: number, commands: Command[], messag
     ...(shell ? [bar('GuiDockShell', 'shellcont', dock, [shell])] : []),
     menuBar(screen, commands),
     bar('GuiToolbar', 'tbar[0]', box(8, 28, WIDTH - 16, 32), [...buttons(system, 170, SYSTEM_ICONS), okCode]),
-    bar('GuiTitlebar', 'titl', { Text: screen.title, ...box(8, 60, WIDTH - 16, 32) }),
+    bar('GuiTitlebar', 'titl', { Text: screen.title, ...box(8, 60, WIDTH - 16, 32) }, services && [services]),
     bar('GuiToolbar', 'tbar[1]', box(8, 92, WIDTH - 16, 32), buttons(application, 4)),
     userArea(screen, box(8 + indent, 128, WIDTH - 16 - indent, USER_AREA_HEIGHT)),
     statusBar(message),

@@ -66,7 +66,7 @@ export class Notation {
     const { kind } = field;
     const text = typed.trim();
     if (kind === 'text' || kind === 'password') return typed.trimEnd();
-    if (kind === undefined || kind === 'check' || text === '') return text.toUpperCase();
+    if (kind === undefined || kind === 'check' || kind === 'button' || text === '') return text.toUpperCase();
     const value = kind === 'date' ? this.date(text) : kind === 'time' ? time(text) : this.number(text, kind);
     if (value !== undefined) return value;
     const dateMask = this.dateFormat.replace(/\w/g, '_');

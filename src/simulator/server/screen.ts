@@ -16,7 +16,7 @@ export interface Field {
   label: Text;
   length: number;
   /** Without one, input is a code and is put in upper case. */
-  kind?: 'text' | 'date' | 'time' | 'amount' | 'quantity' | 'check' | 'password';
+  kind?: 'text' | 'date' | 'time' | 'amount' | 'quantity' | 'check' | 'password' | 'button';
   /** The dictionary's description, where it differs from the label. */
   description?: Text;
   entries?: readonly Entry[];
@@ -91,6 +91,8 @@ export interface Screen {
   commands: Command[];
   body: Layout;
   docked?: Widget;
+  /** The toolbar of the object services, in the title bar. */
+  services?: Widget;
   /** The ID segment of the element that gets the cursor, if not the first input field. */
   cursor?: string;
   /** The user area's scrollbars. */

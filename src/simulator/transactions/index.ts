@@ -6,10 +6,12 @@ import { goodsMovement } from './goods-movement.ts';
 import { logon } from './logon.ts';
 import { changeMaterial, displayMaterial } from './material.ts';
 import { userMaintenance } from './users.ts';
+import { vendorLineItems } from './vendor-line-items.ts';
 
 export const TRANSACTIONS: ReadonlyMap<string, Transaction> = new Map([
   [LOGON_SCREEN, logon],
   [START_MENU, easyAccess],
+  ['FBL1N', vendorLineItems],
   ['MM02', changeMaterial],
   ['MM03', displayMaterial],
   ['MIGO', goodsMovement],

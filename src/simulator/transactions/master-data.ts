@@ -1,5 +1,6 @@
 // The data that several transactions share, and the fields that hold it.
 import { checked } from '../kit/dictionary.ts';
+import { restricted } from '../kit/value-help.ts';
 import type { Entry, Field, Values } from '../server/screen.ts';
 import { stored } from '../server/system.ts';
 import { message, Refusal, type Text } from '../server/text.ts';
@@ -120,6 +121,8 @@ export const material: DataElement = (name, rest) => ({
   label: MATERIAL,
   description: ['Material Number', 'Materialnummer', '品目コード'],
   length: 18,
-  help: () => {},
+  help: restricted(MATERIAL, ({ system }) =>
+    [...materials(system)].map(([key, values]) => [key, values['MAKT-MAKTX'] ?? '']),
+  ),
   ...rest,
 });
