@@ -31,12 +31,13 @@ export class Batch {
   constructor(
     private readonly caller: Caller,
     private readonly target: ComObject,
+    private readonly signal?: AbortSignal,
   ) {}
 
-  async run(operations: Operation[], signal?: AbortSignal): Promise<Result<'run'>> {
+  async run(operations: Operation[]): Promise<Result<'run'>> {
     const { values } = this;
     for (const operation of operations) {
-      signal?.throwIfAborted();
+      this.signal?.throwIfAborted();
       const value = await this.perform(operation).catch(failed);
       values.push(value);
       const stopped = operation.op === 'assert' ? value !== operation.equals : operation.op !== 'get' && isError(value);
@@ -47,6 +48,8 @@ export class Batch {
 
   private async perform(operation: Operation): Promise<Value> {
     const object = await this.receiver(operation);
+    // Finding the element can block for long, and the caller may have given up meanwhile.
+    this.signal?.throwIfAborted();
     if (operation.op === 'set') {
       await this.caller.invoke(object, operation.member, 'put', [this.argument(operation.value)]);
       return null;
@@ -84,6 +87,7 @@ export class Batch {
   private async each(object: ComObject, { member, items }: Get, lists: Scalar[][]): Promise<Value[]> {
     const answers: Value[] = [];
     for (const args of combinations(lists)) {
+      this.signal?.throwIfAborted();
       try {
         const reply = this.caller.invoke(object, member, 'get', args);
         const answer = reply instanceof Promise ? await reply : reply;

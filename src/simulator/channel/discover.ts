@@ -1,37 +1,31 @@
 import { Code } from '../../../bridge/errors.ts';
 import type { Engine, Result, Target } from '../../../bridge/protocol.ts';
 import { raise } from '../automation/errors.ts';
-import type { ComDesktop, ComObject } from '../com.ts';
+import type { ComObject } from '../com.ts';
 import { type Caller, failureOf } from './caller.ts';
+import type { Engines } from './engines.ts';
+import { assertIdle } from './window.ts';
 
+type Key = NonNullable<Target['session']>;
 type Session = Engine['connections'][number]['sessions'][number];
 
-export async function bindEngine(caller: Caller, desktop: ComDesktop, name: string): Promise<ComObject> {
-  return caller.object(desktop.runningObjects().get(name) ?? raise(Code.engineUnavailable), 'GetScriptingEngine');
+async function isWanted(caller: Caller, session: ComObject, wanted: Key): Promise<boolean> {
+  await assertIdle(caller, session);
+  const info = await caller.object(session, 'Info');
+  const systemSessionId = await caller.text(info, 'SystemSessionId');
+  return (await caller.number(info, 'SessionNumber')) === wanted.number && systemSessionId === wanted.systemSessionId;
 }
 
-export async function versionOf(caller: Caller, application: ComObject): Promise<{ major: number; patch: number }> {
-  return {
-    major: await caller.number(application, 'MajorVersion'),
-    patch: await caller.number(application, 'Patchlevel'),
-  };
-}
-
-export async function findSession(
-  caller: Caller,
-  application: ComObject,
-  wanted: NonNullable<Target['session']>,
-): Promise<ComObject> {
+export async function findSession(caller: Caller, application: ComObject, wanted: Key): Promise<ComObject> {
   let someBusy = false;
+  // A sibling that is busy or closing must not end the search.
+  const passOver = (error: unknown): false => {
+    someBusy ||= failureOf(error).code === Code.retryLater;
+    return false;
+  };
   for (const connection of await caller.children(application)) {
     for (const session of await caller.children(connection)) {
-      if (await caller.get(session, 'Busy')) {
-        someBusy = true;
-        continue;
-      }
-      const info = await caller.object(session, 'Info');
-      if ((await caller.text(info, 'SystemSessionId')) !== wanted.systemSessionId) continue;
-      if ((await caller.number(info, 'SessionNumber')) === wanted.number) return session;
+      if (await isWanted(caller, session, wanted).catch(passOver)) return session;
     }
   }
   return raise(someBusy ? Code.retryLater : Code.disconnected);
@@ -66,11 +60,11 @@ async function describeSession(caller: Caller, session: ComObject): Promise<Sess
   }
 }
 
-async function describeEngine(caller: Caller, desktop: ComDesktop, name: string): Promise<Engine> {
+async function describeEngine(caller: Caller, engines: Engines, name: string): Promise<Engine> {
   const engine: Engine = { name, connections: [] };
   try {
-    const application = await bindEngine(caller, desktop, name);
-    engine.version = await versionOf(caller, application);
+    const { application, version } = await engines.attach(caller, name);
+    engine.version = version;
     for (const connection of await caller.children(application)) {
       const sessions: Session[] = [];
       engine.connections.push({
@@ -87,11 +81,8 @@ async function describeEngine(caller: Caller, desktop: ComDesktop, name: string)
   return engine;
 }
 
-export async function discover(caller: Caller, desktop: ComDesktop): Promise<Result<'discover'>> {
-  const running = [...desktop.runningObjects().keys()].sort();
-  const servers = running.filter((name) => /^SAPGUISERVER-[0-9A-F]+$/i.test(name));
-  const names = ['SAPGUI', ...(servers.length > 0 ? servers : ['SAPGUISERVER'])];
-  const engines: Engine[] = [];
-  for (const name of names) if (running.includes(name)) engines.push(await describeEngine(caller, desktop, name));
-  return { engines };
+export async function discover(caller: Caller, engines: Engines): Promise<Result<'discover'>> {
+  const described: Engine[] = [];
+  for (const name of engines.names()) described.push(await describeEngine(caller, engines, name));
+  return { engines: described };
 }

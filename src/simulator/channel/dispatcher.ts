@@ -6,7 +6,8 @@ import type { ComDesktop, ComObject } from '../com.ts';
 import type { Log } from '../log.ts';
 import { Batch } from './batch.ts';
 import { Caller } from './caller.ts';
-import { bindEngine, discover, findSession } from './discover.ts';
+import { discover, findSession } from './discover.ts';
+import { Engines } from './engines.ts';
 import { capture, tree } from './window.ts';
 
 type Request = { [M in Method]: { method: M; params: Params[M] } }[Method];
@@ -23,12 +24,15 @@ export class Dispatcher implements Channel {
   private readonly threads = new Map<string, Thread>();
   private readonly inFlight = new Set<(reason: unknown) => void>();
   private life = new AbortController();
+  private engines: Engines;
 
   constructor(
     private readonly desktop: ComDesktop,
     private readonly log: Log,
     private readonly onClose: () => void,
-  ) {}
+  ) {
+    this.engines = new Engines(desktop);
+  }
 
   request<M extends Method>(method: M, params: Params[M], signal?: AbortSignal): Promise<unknown> {
     const request = { method, params } as Request;
@@ -75,23 +79,24 @@ export class Dispatcher implements Channel {
   }
 
   private async answer(request: Request, caller: Caller, thread: Thread, signal?: AbortSignal): Promise<unknown> {
-    if (request.method === 'discover') return discover(caller, this.desktop);
+    if (request.method === 'discover') return discover(caller, this.engines);
     const proxy = (thread.proxy ??= await this.bind(caller, request.params.target));
     if (request.method === 'tree') return tree(caller, proxy, request.params);
     if (request.method === 'capture') return capture(caller, proxy, request.params.window);
-    const result = await new Batch(caller, proxy).run(request.params.operations, signal);
+    const result = await new Batch(caller, proxy, signal).run(request.params.operations);
     if (result.values.some((one) => isError(one) && PROXY_IS_DEAD.includes(one.error.code))) thread.proxy = undefined;
     return result;
   }
 
   private async bind(caller: Caller, { engine, session }: Target): Promise<ComObject> {
-    const application = await bindEngine(caller, this.desktop, engine);
+    const { application } = await this.engines.attach(caller, engine);
     return session ? findSession(caller, application, session) : application;
   }
 
   private die(reason: LinkError): void {
     this.life.abort(reason);
     this.life = new AbortController();
+    this.engines = new Engines(this.desktop);
     this.threads.clear();
     for (const reject of this.inFlight) reject(reason);
     this.inFlight.clear();

@@ -17,9 +17,11 @@ function tolerate<T>(fallback: T): (error: unknown) => T {
 
 async function walk(caller: Caller, element: ComObject, names: Params['tree']['properties']): Promise<TreeNode> {
   const properties: TreeNode['properties'] = {};
-  for (const name of names) {
-    properties[name] = element.has(name) ? await caller.text(element, name).catch(tolerate('')) : '';
-  }
+  const read = async (name: string): Promise<string> =>
+    element.has(name) ? caller.text(element, name).catch(tolerate('')) : '';
+  // The sidecar needs the type in any case, to share DISPIDs among elements.
+  const type = await read('Type');
+  for (const name of names) properties[name] = name === 'Type' ? type : await read(name);
   const children: TreeNode[] = [];
   for (const child of element.has('Children') ? await caller.children(element).catch(tolerate([])) : []) {
     children.push(await walk(caller, child, names));
@@ -27,7 +29,7 @@ async function walk(caller: Caller, element: ComObject, names: Params['tree']['p
   return children.length > 0 ? { properties, children } : { properties };
 }
 
-async function assertIdle(caller: Caller, session: ComObject): Promise<void> {
+export async function assertIdle(caller: Caller, session: ComObject): Promise<void> {
   if (await caller.get(session, 'Busy')) raise(Code.retryLater);
 }
 
@@ -54,6 +56,8 @@ export async function tree(
 export async function capture(caller: Caller, session: ComObject, id: string | undefined): Promise<Result<'capture'>> {
   await assertIdle(caller, session);
   const window = await find(caller, session, id);
+  // The sidecar asks Windows about the handle. Here there is only SAP's word.
+  await caller.get(window, 'Handle');
   if (await caller.get(window, 'Iconic')) throw new ComError(Code.imageNotSaved, 'The window is minimised.');
   const bytes = await caller.get(window, 'HardCopyToMemory', PNG);
   return { png: Buffer.from(bytes as Uint8Array).toString('base64'), method: 'hardcopy' };

@@ -65,6 +65,7 @@ class Canvas {
       this.rectangle(x, y, width, 32, '#354a5f');
       this.text(x + 6, y + 4, width, text, 'fill="white" font-weight="bold"');
     } else if (type === 'GuiStatusbar') {
+      frame(PAPER, 'none');
       this.rectangle(x + 6, y + 12, 14, 14, MESSAGE_COLOURS[String(element.read('MessageType'))] ?? 'none');
       return this.text(x + 26, y + 6, width, text);
     } else if (type === 'GuiCheckBox' || type === 'GuiRadioButton') {
@@ -87,7 +88,9 @@ class Canvas {
         this.text(x + Number(cell.read('Left')), y + 4, Number(cell.read('Width')), title, 'font-weight="bold"');
       }
     }
-    for (const child of element.children) this.draw(child);
+    // Toolbars can lie over the title and the status bar.
+    const isToolbar = ({ widget }: Element): number => Number(widget.type === 'GuiToolbar');
+    for (const child of element.children.toSorted((a, b) => isToolbar(a) - isToolbar(b))) this.draw(child);
   }
 }
 

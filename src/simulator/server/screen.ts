@@ -101,7 +101,7 @@ export interface Screen {
   /** Checks the input before any command that is not an exit. */
   check?: () => void;
   /** Stands between Back, Exit or Cancel and leaving. */
-  beforeLeaving?: (leave: () => void) => void;
+  beforeLeaving?: (leave: () => void, key: number) => void;
 }
 
 /** Builds its screen anew for each dialog step. */

@@ -74,14 +74,15 @@ function atCursor(dialog: Dialog, screen: Screen): Command[] {
 }
 
 function navigation(dialog: Dialog, { beforeLeaving }: Screen): Command[] {
-  const leaving = (leave: () => void) => () => (beforeLeaving ? beforeLeaving(leave) : leave());
-  const back = leaving(() => dialog.leave());
-  const exit = leaving(() => dialog.start(START_MENU));
+  const leaving = (code: string, key: number, text: Text, menu: Text, leave: () => void): Command => {
+    const run = beforeLeaving ? () => beforeLeaving(leave, key) : leave;
+    return { code, key, text, menu: [menu], exit: true, run };
+  };
   return [
     enter(() => {}),
-    { code: 'BACK', text: ['Back', 'Zurück', '前画面'], key: Key.back, menu: [GOTO], exit: true, run: back },
-    { code: 'ENDE', text: ['Exit', 'Beenden', '終了'], key: Key.exit, menu: [SUBJECT], exit: true, run: exit },
-    { code: 'ABBR', text: CANCEL, key: Key.cancel, menu: [EDIT], exit: true, run: back },
+    leaving('BACK', Key.back, ['Back', 'Zurück', '前画面'], GOTO, () => dialog.leave()),
+    leaving('ENDE', Key.exit, ['Exit', 'Beenden', '終了'], SUBJECT, () => dialog.start(START_MENU)),
+    leaving('ABBR', Key.cancel, CANCEL, EDIT, () => dialog.leave()),
     { code: '', text: SAVE, key: Key.save },
     { code: 'PRI', text: ['Print', 'Drucken', '印刷'], key: 86 },
     { code: '%SC', text: ['Find', 'Suchen', '検索'], key: 71 },

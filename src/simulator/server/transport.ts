@@ -3,7 +3,7 @@ import type { Notation } from './notation.ts';
 import type { Widget } from './screen.ts';
 import { message, Refusal } from './text.ts';
 
-const missing = message('E055(00)', [
+export const missing = message('E055(00)', [
   'Fill out all required entry fields',
   'Bitte alle Mussfelder ausfüllen',
   'すべての必須入力項目に入力してください',
