@@ -1,10 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { CAPTURES } from '../../scripts/captures.ts';
 import { createSimulator } from '../../src/simulator/index.ts';
 import { open, sceneFile } from './driver.ts';
 
-const CAPTURE = fileURLToPath(new URL('../../../shared/captures/bp-create-person.tree.json', import.meta.url));
+const CAPTURE = join(CAPTURES, 'bp-create-person.tree.json');
 const GRID = 'wnd[0]/usr/cntlGRID1/shellcont/shell';
 
 const node = (id, properties, ...children) => ({

@@ -8,6 +8,7 @@ import type { Session } from './session.ts';
 
 /** A widget as the front end holds it, from one round trip to the next. */
 export class Element implements Subject, Place {
+  readonly comClass: ComClass;
   readonly path: string;
   readonly children: Element[];
   readonly window: Element;
@@ -17,18 +18,15 @@ export class Element implements Subject, Place {
   constructor(
     readonly line: Session,
     readonly widget: Widget,
-    private readonly classOf: (widget: Widget) => ComClass,
+    classOf: (widget: Widget) => ComClass,
     readonly parent?: Element,
   ) {
+    this.comClass = classOf(widget);
     this.path = parent ? `${parent.path}/${widget.id}` : widget.id;
     this.window = parent?.window ?? this;
     this.dialog = line.dialog;
     this.step = line.dialog.steps;
     this.children = (widget.children ?? []).map((child) => new Element(line, child, classOf, this));
-  }
-
-  get comClass(): ComClass {
-    return this.classOf(this.widget);
   }
 
   get place(): Place {
