@@ -12,7 +12,7 @@ export interface BridgeOptions {
 /** Walking a large screen element by element takes far longer than any other request. */
 const TREE_DEADLINE_FACTOR = 4;
 const LONGEST_POLL_MS = 200;
-const LIKELY_CAUSE =
+export const LIKELY_CAUSE =
   'A Windows dialog is probably waiting for a click (the scripting notice, a security prompt, a file or print dialog). ' +
   'Ask the user to close it and try again; if there is none, call sap_connect_existing.';
 
@@ -39,6 +39,7 @@ export class Bridge {
   async request<M extends Method>(method: M, params: Params[M], signal?: AbortSignal): Promise<Result<M>> {
     const giveUpAt = Date.now() + this.busyLimitMs;
     let crashed = false;
+    let probeAt = Date.now() + this.deadlineMs;
     for (let pause = 5; ; pause = Math.min(pause * 2, LONGEST_POLL_MS)) {
       try {
         return await this.inTurn(laneOf(params), () => this.send(method, params));
@@ -48,6 +49,11 @@ export class Bridge {
           // GetObjectTree is known to take its caller down.
           this.walk ||= method === 'tree';
         } else if (error instanceof ComError && error.code === Code.retryLater && Date.now() < giveUpAt) {
+          // A frozen session is reported in the same way as a busy one.
+          if (Date.now() > probeAt) {
+            if (!('target' in params && (await this.isBusy(params.target)))) throw noAnswer(this.deadlineMs);
+            probeAt = Date.now() + this.deadlineMs;
+          }
           await delay(pause, undefined, { signal });
         } else throw error;
       }
@@ -112,7 +118,7 @@ export class Bridge {
       const lane = laneOf(params);
       this.hung.add(lane);
       void answer.catch(() => {}).finally(() => this.hung.delete(lane));
-      throw new LinkError('hung', `SAP GUI did not answer within ${deadlineMs / 1000} s. ${LIKELY_CAUSE}`);
+      throw noAnswer(deadlineMs);
     }
     return answer;
   }
@@ -129,6 +135,10 @@ export class Bridge {
 }
 
 const DISCOVERY = 'discover';
+
+function noAnswer(withinMs: number): LinkError {
+  return new LinkError('hung', `SAP GUI did not answer within ${withinMs / 1000} s. ${LIKELY_CAUSE}`);
+}
 
 function laneOf(params: Params[Method]): string {
   return 'target' in params ? JSON.stringify(params.target) : DISCOVERY;

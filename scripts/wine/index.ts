@@ -18,7 +18,7 @@ export interface StandIn {
   /** Each use of a DISPID on an object of another class. */
   misuses: string[];
   /** Ends the stand-in and all its clients. */
-  stop(): Promise<void>;
+  stop: () => Promise<void>;
 }
 
 /** Why the sidecar cannot be run under Wine here, if it cannot. */

@@ -17,6 +17,8 @@ export interface Flags extends DemoFlags {
   replay?: string;
   decimalNotation?: DecimalNotation;
   dateFormat?: DateFormat;
+  outputDir?: string;
+  jobAfter: number;
   debug?: boolean;
 }
 
@@ -27,6 +29,8 @@ export function withServerFlags(command: Command): Command {
     flag('--read-only', 'read screens and do nothing else'),
     flag('--decimal-notation <notation>', "the SAP user's decimal notation").choices(DECIMAL_NOTATIONS),
     flag('--date-format <format>', "the SAP user's date format").choices(DATE_FORMATS),
+    flag('--output-dir <folder>', 'where files with a relative name go (default: Documents/Sapwright)'),
+    flag('--job-after <seconds>', 'when a call returns a job id and goes on').argParser(seconds).default(45),
     flag('--demo', 'use the simulator in place of SAP GUI').conflicts(['bridgeCommand', 'replay']),
     demoFlag('--demo-option <key=value>', 'a switch of the simulator; repeatable').argParser(keyValue),
     demoFlag('--demo-log <file>', 'append what the simulator saw to a file'),

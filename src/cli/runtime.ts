@@ -1,3 +1,5 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { destination, pino } from 'pino';
 import { Bridge } from '../../bridge/client.ts';
 import { discardUnfinished } from '../files/output.ts';
@@ -8,6 +10,7 @@ import { Desktop } from '../sap/desktop.ts';
 import { Logon } from '../sap/logon.ts';
 import { Notations } from '../sap/values/notation.ts';
 import { TOOLS } from '../tools/index.ts';
+import { Jobs } from '../work/jobs.ts';
 import { chooseChannel } from './channel.ts';
 import { readCredentials } from './credentials.ts';
 import type { Flags } from './flags.ts';
@@ -30,9 +33,10 @@ export async function startRuntime(flags: Flags): Promise<Runtime> {
     notations: new Notations({ decimal: flags.decimalNotation, date: flags.dateFormat }),
     logon: new Logon(readCredentials()),
   });
+  const outputFolder = flags.outputDir ?? join(homedir(), 'Documents', 'Sapwright');
   process.once('exit', discardUnfinished);
   return {
-    calls: new Calls(new Pipeline(TOOLS, log), { binding }),
+    calls: new Calls(new Pipeline(TOOLS, log, outputFolder), { binding, jobs: new Jobs() }, flags.jobAfter * 1000),
     async stop() {
       await binding.disconnect().catch((err) => log.warn({ err }, 'could not close the sessions that were opened'));
       await bridge.close();

@@ -14,6 +14,8 @@ const UNKNOWN = commit('unknown', 'Sapwright does not know what this does. It ma
 export function classify(action: Action, at: Situation): Verdict {
   switch (action.kind) {
     case 'scroll':
+      // To the program, that round trip looks like Enter.
+      return action.reachesServer ? withCommandField(heldSave(at) ?? VIEW, at) : VIEW;
     case 'logon':
     case 'navigate':
       return withCommandField(VIEW, at);
@@ -67,34 +69,40 @@ function ofKey(vkey: number, button: Control | undefined, at: Situation): Verdic
   // A screen may bind any key to anything, so its button has the first word.
   const known = button && knownChange(button, at);
   if (known) return known;
+  if (sap.PAGING_KEYS.has(vkey)) return heldSave(at) ?? VIEW;
   if (HARMLESS_KEYS.has(vkey) || sap.isSelectingProgram(at.program)) return VIEW;
   if (at.popup && (vkey === Key.enter || vkey === Key.choose)) return ofPopupAnswer(at);
   if (vkey === Key.enter) return ofEnter(at);
   if (LEAVING_KEYS.has(vkey) && !at.popup) return ofLeaving(at);
-  if (vkey === Key.execute && executesDisplayReport(at)) return VIEW;
+  if (vkey === Key.execute && (at.popup ? onlySelects(at) : executesDisplayReport(at))) return VIEW;
   if (vkey === Key.choose && !button && (isStandard(at) || at.program === 'SAPMSSY0')) return VIEW;
   return ofFunction(button ?? { name: '', label: '' }, at);
 }
 
-function ofEnter(at: Situation): Verdict {
-  if (at.messageType === 'W' && !at.harmlessCause)
-    return commit('saves', 'This confirms a warning that may hold back a save.');
+function heldSave({ messageType, harmlessCause }: Situation): Commit | undefined {
+  if (harmlessCause) return undefined;
+  if (messageType === 'W') return commit('saves', 'This confirms a warning that may hold back a save.');
   // SAP keeps the function that an error interrupted, and Enter takes it up again.
-  if (at.messageType === 'E' && !at.harmlessCause)
-    return commit('saves', 'This may resume a save that an error held back.');
+  return messageType === 'E' ? commit('saves', 'This may resume a save that an error held back.') : undefined;
+}
+
+function ofEnter(at: Situation): Verdict {
+  const held = heldSave(at);
+  if (held) return held;
   if (sap.postsOnEnter(at.transaction) || sap.postsOnEnter(at.program))
     return commit('saves', 'Enter posts on this screen.');
   if (at.program === sap.LOGON_PROGRAM || isStandard(at)) return VIEW;
   return commit('unknown', 'This is not a standard SAP program, and Enter may post in it.');
 }
 
+function onlySelects({ program, screen, harmlessCause }: Situation): boolean {
+  const place = `${program}:${screen}`;
+  return sap.isSelectingProgram(program) || sap.isSelectingPopup(place) || (harmlessCause && sap.isGeneralPopup(place));
+}
+
 function ofPopupAnswer(at: Situation): Verdict {
-  if (sap.isSelectingProgram(at.program)) return VIEW;
-  if (at.program === sap.MESSAGE_POPUP_PROGRAM && at.messageType !== 'W') return VIEW;
-  const selects = sap.isSelectingPopup(`${at.program}:${at.screen}`);
-  if (selects && at.program !== 'SAPMSSY0') return VIEW;
-  const harmlessIfOurs = selects || sap.isInputPopup(at.program) || at.program === sap.MESSAGE_POPUP_PROGRAM;
-  if (harmlessIfOurs && at.harmlessCause) return VIEW;
+  if (onlySelects(at)) return VIEW;
+  if (at.program === sap.MESSAGE_POPUP_PROGRAM && (at.messageType !== 'W' || at.harmlessCause)) return VIEW;
   if (at.program === sap.LOGON_PROGRAM) return commit('changes', "This may end the user's other logons.");
   const isQuestion = at.program === sap.QUESTION_POPUP_PROGRAM || !at.harmlessCause;
   return isQuestion ? commit('saves', 'This answers a popup that may save.') : UNKNOWN;

@@ -12,8 +12,8 @@ export interface Control {
 }
 
 export type Action =
-  /** Moves what is in view, as reading a table must. */
-  | { kind: 'scroll' }
+  /** Moves what is in view, as reading a table must. A table control or list does that by a round trip. */
+  | { kind: 'scroll'; reachesServer?: boolean }
   /** Picks a tab, moves the cursor, expands a node, opens a menu. */
   | { kind: 'navigate'; label: string }
   /** Types, ticks or chooses. `command` is text put into the command field. */

@@ -2,10 +2,11 @@
 // system: a wrong one among the harmless lets a change through unasked.
 import { patterns } from './patterns.ts';
 
-export const Key = { enter: 0, choose: 2, back: 3, execute: 8, save: 11, cancel: 12, exit: 15 } as const;
+export const Key = { enter: 0, choose: 2, back: 3, execute: 8, save: 11, cancel: 12, exit: 15, pageDown: 82 } as const;
 
-/** Help, value help, Find, Find next, and the four paging keys. */
-export const HARMLESS_KEYS = new Set([1, 4, 71, 84, 80, 81, 82, 83]);
+/** Help, value help, Find and Find next. */
+export const HARMLESS_KEYS = new Set([1, 4, 71, 84]);
+export const PAGING_KEYS = new Set([80, 81, 82, 83]);
 export const LEAVING_KEYS = new Set<number>([Key.back, Key.cancel, Key.exit]);
 
 export const isCustomerObject = patterns('Z* Y* SAPLZ* SAPLY* SAPMZ* SAPMY* AQ*');
@@ -43,12 +44,12 @@ export const isSelectingProgram = patterns(
 
 /** Popups whose Enter only selects, as `program:screen`. */
 export const isSelectingPopup = patterns(
-  'SAPLMGMM:70 SAPLMGMM:80 SAPLMEGUI:3 SAPLSVAR:* SAPLSVIX:* SAPMSSY0:120 SAPLSLVC_FULLSCREEN:700 SAPLKKBL:*',
+  'SAPLMGMM:70 SAPLMGMM:80 SAPLMEGUI:3 SAPLSVIX:* SAPLSLVC_FULLSCREEN:700 SAPLKKBL:*',
   '/SCWM/SAPLWME_MONITOR*:* /SCWM/R_WME_MONITOR:*',
 );
 
-/** General-purpose input popups, which only select when a harmless action of ours opened them. */
-export const isInputPopup = patterns('SAPLSPO4 SAPLSPO5');
+/** Popups of many uses (input, choice, list, variants), which only select when a harmless action of ours opened them. */
+export const isGeneralPopup = patterns('SAPLSPO4:* SAPLSPO5:* SAPMSSY0:120 SAPLSVAR:*');
 
 export const isSaveCode = patterns('SAVE SAV SICH BU BUCH UPDA POST OK_POST OK_POST1 MESAVE &DATA_SAVE');
 export const isChangeCode = patterns('DELE DELL LOES LOE DELETE FREI RELEASE STOR /H /HS /HA /$* /BEND /BDEL');

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import {
   type CallToolRequest,
   type CallToolResult,
@@ -7,13 +8,17 @@ import {
   inputResponse,
   type ServerContext,
 } from '@modelcontextprotocol/server';
+import { jobLine } from '../tools/core/job.ts';
 import type { Client, Reply } from '../tools/tool.ts';
 import { type OpenQuestion, type Operation, QUESTION_LIFETIME_MS } from '../work/operation.ts';
-import { answerOf, formFor, offersForms } from './elicitation.ts';
+import { Elicitation, offersForms } from './elicitation.ts';
 import type { Pipeline } from './pipeline.ts';
+import { progressSender } from './progress.ts';
 
 const INPUT_KEY = 'approval';
 const PARKED_KEPT = 100;
+
+type Outcome = CallToolResult | InputRequiredResult;
 
 export interface Caller {
   context: ServerContext;
@@ -21,20 +26,18 @@ export interface Caller {
   declared: unknown;
 }
 
-/** One client's calls, carried across the questions at which they park. */
+/** One client's calls, carried across the questions at which they park, and past a request's patience as jobs. */
 export class Calls {
   /** By single-use handle. One that has expired stays, so that a late answer learns which steps had run. */
-  private readonly parked = new Map<string, { operation: Operation<Reply>; question: OpenQuestion; call: string }>();
+  private readonly parked = new Map<string, { operation: Operation<Reply>; elicitation: Elicitation; call: string }>();
 
   constructor(
     private readonly pipeline: Pipeline,
     private readonly client: Client,
+    private readonly jobAfterMs: number,
   ) {}
 
-  async handle(
-    { name, arguments: args = {} }: CallToolRequest['params'],
-    caller: Caller,
-  ): Promise<CallToolResult | InputRequiredResult> {
+  async handle({ name, arguments: args = {} }: CallToolRequest['params'], caller: Caller): Promise<Outcome> {
     const { mcpReq } = caller.context;
     const handle = mcpReq.requestState<string>();
     const call = (): string => JSON.stringify([name, args]);
@@ -43,34 +46,48 @@ export class Calls {
     const operation = isRetry
       ? this.resume(handle ?? '', call(), mcpReq.inputResponses)
       : this.pipeline.start(this.client, name, args);
-    if (!operation) return resultOf({ text: 'This answers no open question, so nothing was done.', isError: true });
+    if (operation) return this.attend(operation, caller, call);
+    return resultOf({ text: 'This answers no open question, so nothing was done.', isError: true });
+  }
 
-    const cancel = (): void => operation.cancel();
-    if (mcpReq.signal.aborted) cancel();
-    mcpReq.signal.addEventListener('abort', cancel);
+  private async attend(operation: Operation<Reply>, caller: Caller, call: () => string): Promise<Outcome> {
+    const { context, declared } = caller;
+    const { signal, envelope } = context.mcpReq;
+    const modern = (envelope as Record<string, unknown> | undefined)?.[CLIENT_CAPABILITIES_META_KEY];
+    const report = progressSender(context);
+    // Giving up a wait does not end the job.
+    const cancel = (): void => (operation.job ? undefined : operation.cancel());
+    if (signal.aborted) cancel();
+    signal.addEventListener('abort', cancel);
+    operation.on('progress', report);
     try {
       for (;;) {
-        const pause = await operation.pause();
-        if ('result' in pause) return resultOf(pause.result);
-        const { question } = pause;
-        const envelope = mcpReq.envelope as Record<string, unknown> | undefined;
-        const modern = envelope?.[CLIENT_CAPABILITIES_META_KEY];
-        if (!offersForms(modern ?? caller.declared)) question.answer('unreachable');
-        else if (modern) return this.park(operation, question, call());
-        else await askDirectly(question, caller.context);
+        const pause = await operation.pause(this.jobAfterMs);
+        if (signal.aborted) return resultOf({ text: 'The call was cancelled.', isError: true });
+        if (!pause) {
+          this.client.jobs.adopt(operation);
+          return resultOf({ text: jobLine(operation) });
+        }
+        if ('result' in pause)
+          return pause.result.follow ? await this.attend(pause.result.follow, caller, call) : resultOf(pause.result);
+        if (!offersForms(modern ?? declared)) pause.question.answer('unreachable');
+        else if (modern) return this.park(operation, new Elicitation(pause.question), call());
+        else await askDirectly(pause.question, context);
       }
     } finally {
-      mcpReq.signal.removeEventListener('abort', cancel);
+      signal.removeEventListener('abort', cancel);
+      operation.off('progress', report);
     }
   }
 
-  private park(operation: Operation<Reply>, question: OpenQuestion, call: string): InputRequiredResult {
+  private park(operation: Operation<Reply>, elicitation: Elicitation, call: string): InputRequiredResult {
     const [oldest = ''] = this.parked.keys();
     if (this.parked.size >= PARKED_KEPT) this.parked.delete(oldest);
-    this.parked.set(question.handle, { operation, question, call });
+    const handle = randomUUID();
+    this.parked.set(handle, { operation, elicitation, call });
     return inputRequired({
-      inputRequests: { [INPUT_KEY]: inputRequired.elicit(formFor(question)) },
-      requestState: question.handle,
+      inputRequests: { [INPUT_KEY]: inputRequired.elicit(elicitation.form) },
+      requestState: handle,
     });
   }
 
@@ -79,18 +96,20 @@ export class Calls {
     if (parked?.call !== call) return undefined;
     this.parked.delete(handle);
     const response = inputResponse(responses, INPUT_KEY);
-    parked.question.answer(response.kind === 'elicit' ? answerOf(parked.question, response) : 'declined');
+    parked.elicitation.settle(response.kind === 'elicit' ? response : {});
     return parked.operation;
   }
 }
 
 /** The SDK could relay this for us, but when the client failed to answer it would drop the report of what had run. */
 async function askDirectly(question: OpenQuestion, { mcpReq }: ServerContext): Promise<void> {
-  const request = { method: 'elicitation/create', params: formFor(question) } as const;
+  const elicitation = new Elicitation(question);
+  const request = { method: 'elicitation/create', params: elicitation.form } as const;
   const response = await mcpReq
     .send(request, { timeout: QUESTION_LIFETIME_MS, signal: mcpReq.signal })
     .catch(() => undefined);
-  question.answer(response ? answerOf(question, response) : 'unreachable');
+  if (response) elicitation.settle(response);
+  else if (!mcpReq.signal.aborted) question.answer('unreachable');
 }
 
 function resultOf({ text, image, isError }: Reply): CallToolResult {

@@ -15,6 +15,7 @@ export class Pipeline {
   constructor(
     tools: Tool[],
     private readonly log: Logger,
+    private readonly outputFolder: string,
   ) {
     this.tools = new Map(tools.map((tool) => [tool.name, tool]));
   }
@@ -34,7 +35,7 @@ export class Pipeline {
     if (isDeeper(args, DEEPEST_ARGUMENTS))
       return refusal(`The arguments are nested more than ${DEEPEST_ARGUMENTS} levels deep.`);
     const parsed = tool.input.safeParse(args);
-    if (parsed.success) return tool.run(parsed.data, { client, work });
+    if (parsed.success) return tool.run(parsed.data, { client, work, outputFolder: this.outputFolder });
     const problems = z.prettifyError(new z.ZodError(parsed.error.issues.slice(0, 10)));
     return refusal(
       `Nothing was done. ${name} takes: ${Object.keys(tool.input.shape).join(', ') || 'no arguments'}.\n${problems}`,
@@ -42,8 +43,11 @@ export class Pipeline {
   }
 
   private failure(error: unknown, work: Work): Reply {
-    if (error instanceof Held)
-      return refusal(`The SAP session is held by ${error.by.title}, which is waiting for the user's answer.`);
+    if (error instanceof Held) {
+      const { job, title, question } = error.by;
+      const holder = job ? `${job} (${title}). Use sap_job to wait for it or cancel it` : title;
+      return refusal(`The SAP session is held by ${holder}.${question ? " It is waiting for the user's answer." : ''}`);
+    }
     if (error instanceof FileError) return refusal(error.message);
     const text = explain(error) ?? (work.signal.aborted ? 'The call was cancelled.' : undefined);
     if (text) return refusal(text);

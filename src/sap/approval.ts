@@ -3,6 +3,7 @@ import type { Action, Commit } from '../guard/model.ts';
 import type { Answer, Question } from '../work/operation.ts';
 import type { Batch } from './batch.ts';
 import type { Change, Changes } from './changes.ts';
+import { hiddenSelection } from './criteria.ts';
 import { commandField, type Element, fieldValue, isField, type Screen } from './screen/model.ts';
 
 const CHANGES_SHOWN = 100;
@@ -37,8 +38,12 @@ export function questionFor(action: Action, commit: Commit, screen: Screen, chan
     level > 0 && !isQuestionReadable(screen) && 'Its text cannot be read from here. Look at SAP GUI before you answer.',
     message && message.type !== 'S' && `Message ${message.type} ${message.code}: ${quote(message.text)}`,
     request && `Transport request: ${request}`,
-    ...section('Changes:', changes.list.map(changeLine), CHANGES_SHOWN),
-    ...section('Also on the screen:', others.map(fieldLine), OTHER_FIELDS_SHOWN),
+    ...section('Changes:', changeLines(changes.list), CHANGES_SHOWN),
+    ...section(
+      'Also on the screen:',
+      others.map((field) => fieldLine(screen, field)),
+      OTHER_FIELDS_SHOWN,
+    ),
   ];
   return { message: lines.filter((line) => typeof line === 'string').join('\n') };
 }
@@ -106,13 +111,26 @@ function section(heading: string, lines: string[], most: number): string[] {
   return ['', heading, ...[...lines.slice(0, most), ...more].map((line) => `  ${line}`)];
 }
 
+/** The cells of a row share a line. */
+function changeLines(changes: Change[]): string[] {
+  const lines = new Map<string | Change, string[]>();
+  for (const change of changes)
+    lines.set(change.group ?? change, [...(lines.get(change.group ?? change) ?? []), changeLine(change)]);
+  return [...lines].map(
+    ([group, parts]) => (typeof group === 'string' ? `${oneLine(group)}: ` : '') + parts.join(', '),
+  );
+}
+
 function changeLine({ label, before, after, byPerson }: Change): string {
   const values = after === MASK ? MASK : `${before === undefined ? '(not seen)' : quote(before)} → ${quote(after)}`;
   return `${oneLine(label)}: ${values}${byPerson ? ' (typed in SAP GUI)' : ''}`;
 }
 
-function fieldLine(field: Element): string {
-  const value = quote(fieldValue(field)) + (field.description ? ` ${quote(field.description)}` : '');
+function fieldLine(screen: Screen, field: Element): string {
+  const hidden = hiddenSelection(screen, field);
+  const value = [quote(fieldValue(field)), field.description && quote(field.description), hidden && `(${hidden})`]
+    .filter(Boolean)
+    .join(' ');
   return field.label ? `${oneLine(field.label)}: ${value}` : value;
 }
 

@@ -4,6 +4,8 @@ import { stableId } from './screen/targets.ts';
 
 export interface Change {
   label: string;
+  /** The table row that it is in. */
+  group?: string;
   /** Absent where the field was changed before we first saw it. */
   before?: string | boolean;
   after: string | boolean;
@@ -13,6 +15,7 @@ export interface Change {
 /** What has been entered since the document was opened, which is what a save would write. */
 export class Changes {
   private readonly entries = new Map<string, Change>();
+  private inDocument = false;
 
   get list(): Change[] {
     return [...this.entries.values()].filter(({ before, after }) => before !== after || after === MASK);
@@ -31,7 +34,7 @@ export class Changes {
 
   noteField(screen: Screen, field: Element, after: string | boolean): void {
     this.note(slotOf(screen, field), {
-      label: labelOf(field),
+      ...namesOf(field),
       before: shown(field),
       after: field.secret ? MASK : after,
     });
@@ -68,7 +71,7 @@ export class Changes {
       const edited = before !== undefined && before !== after && after !== '' && screen.message?.type !== 'S';
       if (!ours && field.changeable && (field.modified || edited)) {
         this.note(slot, {
-          label: labelOf(field),
+          ...namesOf(field),
           before: before === after ? undefined : before,
           after,
           byPerson: true,
@@ -80,8 +83,6 @@ export class Changes {
       }
     }
   }
-
-  private inDocument = false;
 }
 
 function canSave(screen: Screen): boolean {
@@ -113,9 +114,9 @@ function slotOf(screen: Screen, field: Element): string {
   return `${screen.program} ${place}`;
 }
 
-function labelOf(field: Element): string {
+function namesOf(field: Element): Pick<Change, 'label' | 'group'> {
   const label = field.label || field.defaultTooltip || field.name;
-  return field.cell ? `Row ${absoluteRow(field) + 1}, ${label}` : label;
+  return { label, group: field.group ?? (field.cell && `Row ${absoluteRow(field) + 1}`) };
 }
 
 /** SAP changes case, separators and padding zeros of what was typed. */

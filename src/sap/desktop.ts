@@ -1,4 +1,5 @@
-import type { Bridge } from '../../bridge/client.ts';
+import { type Bridge, LIKELY_CAUSE } from '../../bridge/client.ts';
+import { Code } from '../../bridge/errors.ts';
 import type { Engine, Target } from '../../bridge/protocol.ts';
 import { type Batch, operationsOf } from './batch.ts';
 import { SapError } from './errors.ts';
@@ -27,6 +28,9 @@ export class Desktop {
   async engines(): Promise<Engine[]> {
     const { engines } = await this.bridge.request('discover', {});
     const usable = engines.filter(({ version }) => version);
+    if (usable.length === 0 && engines.some(({ error }) => error?.code === Code.retryLater)) {
+      throw new SapError(`SAP GUI does not answer. ${LIKELY_CAUSE}`);
+    }
     if (usable.length === 0) throw new SapError(engines.length === 0 ? NOT_RUNNING : OFF_IN_CLIENT);
     return usable;
   }

@@ -78,7 +78,7 @@ export class Driver {
   async read(batch: Batch): Promise<void> {
     const params = { target: this.session.target, operations: operationsOf(batch.handles) };
     if (writes(params)) throw new Error('A batch that writes must go through act.');
-    await this.send(batch.handles);
+    if (batch.handles.length > 0) await this.send(batch.handles);
   }
 
   async capture(): Promise<Buffer> {
@@ -100,7 +100,8 @@ export class Driver {
    * between, also when the batch stopped part of the way.
    */
   async act(action: Action, batch: Batch, onSent?: () => void): Promise<void> {
-    this.work.signal.throwIfAborted();
+    // A cancelled read still scrolls back.
+    if (action.kind !== 'scroll') this.work.signal.throwIfAborted();
     const cause = { action, verdict: this.judge(action) };
     if (cause.verdict.class === 'commit') await this.obtainApproval(action, cause.verdict);
     const checks = new Batch();
@@ -125,6 +126,15 @@ export class Driver {
       throw cause.verdict.class === 'commit' ? new OutcomeUnknown(explain(error) ?? String(error)) : error;
     }
     if (stoppedAt) throw failure ?? new SapError(SCREEN_CHANGED);
+  }
+
+  /** Sends a batch that scrolls a control and reads it. That happens inside SAP GUI, so the screen stays as it is. */
+  async scrollControl(batch: Batch): Promise<void> {
+    this.judge({ kind: 'scroll' });
+    const stoppedAt = await this.send(batch.handles).catch((error) => {
+      throw error instanceof OutcomeUnknown ? new SapError(`The read was cut off. ${error.message}`) : error;
+    });
+    stoppedAt?.check();
   }
 
   /** Whether there is a screen to show: the last read succeeded, and policy allows it. */

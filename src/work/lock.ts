@@ -35,7 +35,7 @@ export class Lock {
     const free = previous.then(() => true);
     while (!(await Promise.race([free, delay(POLL_MS, false)]))) {
       work.signal.throwIfAborted();
-      if (this.holder?.question) throw new Held(this.holder);
+      if (this.holder?.question || this.holder?.job) throw new Held(this.holder);
     }
   }
 }

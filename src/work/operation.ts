@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { EventEmitter } from 'node:events';
 
 export const QUESTION_LIFETIME_MS = 10 * 60_000;
 
@@ -10,34 +10,52 @@ export interface Question {
 export type Answer = 'approved' | 'declined' | 'expired' | 'unreachable' | 'automatic';
 
 export interface OpenQuestion extends Question {
-  /** Unguessable, and good for one answer. */
-  handle: string;
-  askedAt: number;
   answer(answer: Answer): void;
+}
+
+export interface Progress {
+  done: number;
+  total: number;
+  /** As in `lines read`. */
+  what: string;
 }
 
 /** What running work knows of the operation that it belongs to. */
 export interface Work {
   readonly title: string;
   readonly signal: AbortSignal;
+  /** Set while the work is parked. */
+  readonly question?: Question;
+  /** Set once the work goes on without a request waiting for it. */
+  readonly job?: string;
   /** Parks the work until a person answers. */
   ask(question: Question): Promise<Answer>;
-  /** Whether the work is parked. */
-  readonly question?: Question;
+  progress(done: number, total: number, what: string): void;
 }
 
-/** A call that the server holds. It outlives the request that began it, so a question never restarts it. */
-export class Operation<T> implements Work {
-  readonly result: Promise<T>;
-  question?: OpenQuestion;
-  private readonly cancellation = new AbortController();
-  private onQuestion?: () => void;
+export type Pause<T> = { result: T } | { question: OpenQuestion } | undefined;
 
+/** A call that the server holds. It outlives the request that began it, so a question never restarts it. */
+export class Operation<T> extends EventEmitter<{ pause: []; progress: [Progress] }> implements Work {
+  readonly startedAt = Date.now();
+  question?: OpenQuestion;
+  job?: string;
+  latest?: Progress;
+  ended?: { result: T };
+  private readonly cancellation = new AbortController();
+
+  /** `run` reports its failures in its result. */
   constructor(
     readonly title: string,
     run: (work: Work) => Promise<T>,
   ) {
-    this.result = Promise.resolve(this).then(run);
+    super();
+    void Promise.resolve(this)
+      .then(run)
+      .then((result) => {
+        this.ended = { result };
+        this.emit('pause');
+      });
   }
 
   get signal(): AbortSignal {
@@ -50,8 +68,6 @@ export class Operation<T> implements Work {
       const expiry = setTimeout(() => open.answer('expired'), QUESTION_LIFETIME_MS).unref();
       const open: OpenQuestion = {
         ...question,
-        handle: randomUUID(),
-        askedAt: performance.now(),
         answer: (answer) => {
           if (this.question !== open) return;
           this.question = undefined;
@@ -60,20 +76,27 @@ export class Operation<T> implements Work {
         },
       };
       this.question = open;
-      this.onQuestion?.();
+      this.emit('pause');
     });
   }
 
-  /** Waits until the work ends or parks. */
-  async pause(): Promise<{ result: T } | { question: OpenQuestion }> {
-    while (!this.question) {
-      const asked = new Promise<undefined>((resolve) => {
-        this.onQuestion = () => resolve(undefined);
-      });
-      const ended = await Promise.race([this.result.then((result) => ({ result })), asked]);
-      if (ended) return ended;
-    }
-    return { question: this.question };
+  progress(done: number, total: number, what: string): void {
+    this.latest = { done, total, what };
+    this.emit('progress', this.latest);
+  }
+
+  /** Waits until the work ends or parks. Nothing if it does neither in time. */
+  pause(withinMs: number): Promise<Pause<T>> {
+    return new Promise((resolve) => {
+      const settle = (): void => {
+        clearTimeout(timer);
+        this.off('pause', settle);
+        resolve(this.ended ?? (this.question && { question: this.question }));
+      };
+      const timer = setTimeout(settle, withinMs);
+      this.on('pause', settle);
+      if (this.ended || this.question) settle();
+    });
   }
 
   cancel(): void {

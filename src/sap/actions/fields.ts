@@ -42,7 +42,7 @@ export async function prepareWrites(driver: Driver, inputs: [Element, FieldInput
     if (field.kind === 'editor' || field.kind === 'command') return undefined;
     return batch.find(field.id).get(field.kind === 'field' ? 'MaxLength' : 'Selected');
   });
-  if (batch.handles.length > 0) await driver.read(batch);
+  await driver.read(batch);
 
   const writes: Write[] = [];
   for (const [index, [field, input]] of inputs.entries()) {
@@ -64,10 +64,12 @@ export async function prepareWrites(driver: Driver, inputs: [Element, FieldInput
   return writes;
 }
 
-/** Writes in one batch and reads each value back. Only the last field may be one that flushes. */
-export async function applyWrites(driver: Driver, writes: Write[]): Promise<void> {
+/** Writes in one batch and reads each value back. Nothing is written unless `unchanged` still hold their texts. */
+export async function applyWrites(driver: Driver, writes: Write[], unchanged: Element[] = []): Promise<void> {
   const { screen } = driver;
   const batch = new Batch();
+  for (const { id, text, kind } of unchanged)
+    if (kind === 'field' || kind === 'text') batch.find(id).assert('Text', text);
   const sent = writes.map((write) => {
     const { field, member, value } = write;
     const target = batch.find(field.id);
@@ -78,14 +80,14 @@ export async function applyWrites(driver: Driver, writes: Write[]): Promise<void
   const label = writes.map(({ field }) => field.label || field.name).join(', ');
   await driver.act({ kind: 'edit', label, command: typeof command === 'string' ? command : undefined }, batch, () => {
     for (const { field, shown, done } of sent) {
-      if (!done.failed && field.kind !== 'command') driver.session.history.changes.noteField(screen, field, shown);
+      if (!done.failed && field.kind !== 'command') driver.session.history.noteField(screen, field, shown);
     }
   });
 
   for (const { field, value, readBack } of sent) {
     // A password does not read back, and a field that flushed may be gone.
     if (field.type === 'GuiPasswordField' || (readBack.failed && mayFlush(field))) continue;
-    if (comparable(readBack.text) === comparable(String(value))) continue;
+    if (isSameText(readBack.text, String(value))) continue;
     const [kept, wanted] = [readBack.text, value].map((text) => (field.secret ? MASK : JSON.stringify(text)));
     throw new SapError(`${nameOf(field)} holds ${kept} after ${wanted} was written to it.`);
   }
@@ -129,19 +131,23 @@ function dropdownWrite(field: Element, input: string, entries: Entry[]): Write {
   );
 }
 
-function textWrite(field: Element, text: string, maxLength = 0): Write {
+function textWrite(field: Element, text: string, maxLength?: number): Write {
   if (field.kind === 'editor')
     return { field, member: 'Text', value: text.replace(/\r?\n/g, '\r'), shown: text.replace(/\r\n?/g, '\n') };
-  if (/\p{Cc}/u.test(text)) throw new SapError(`${nameOf(field)} takes one line, without tabs or control characters.`);
-  if (maxLength > 0 && text.length > maxLength) {
-    throw new SapError(
-      `The value is too long for ${nameOf(field)}, which takes ${maxLength} characters at most. Nothing was cut or typed.`,
-    );
-  }
-  return { field, member: 'Text', value: text, shown: text.trim() };
+  return { field, member: 'Text', value: checkText(nameOf(field), text, maxLength), shown: text.trim() };
+}
+
+/** Returns text that fits a one-line field or cell. */
+export function checkText(name: string, text: string, maxLength = 0): string {
+  if (/\p{Cc}/u.test(text)) throw new SapError(`${name} takes one line, without tabs or control characters.`);
+  if (maxLength === 0 || text.length <= maxLength) return text;
+  throw new SapError(
+    `${name} takes ${maxLength} characters at most, so the value is too long. Nothing was cut or typed.`,
+  );
 }
 
 /** SAP GUI may pad a value, put it in capitals or change its line ends. */
-function comparable(text: string): string {
-  return text.replace(/\r\n?/g, '\n').trim().toUpperCase();
+export function isSameText(kept: string, written: string): boolean {
+  const comparable = (text: string): string => text.replace(/\r\n?/g, '\n').trim().toUpperCase();
+  return comparable(kept) === comparable(written);
 }

@@ -14,15 +14,19 @@ export async function sendKey(driver: Driver, vkey: number): Promise<void> {
   const button = driver.canShow ? driver.screen.elements.find(({ id }) => keyOfButton(id) === vkey) : undefined;
   const action: Action = { kind: 'key', vkey, name: keyName(vkey), button: button && controlOf(button) };
   // Nobody should be asked about a key that SAP would not take.
-  if (driver.judge(action).class === 'commit') {
-    const probe = new Batch();
-    const allowed = probe.find(window).get('IsVKeyAllowed', vkey);
-    await driver.read(probe);
-    if (allowed.optional?.flag === false) throw new SapError(`${keyName(vkey)} is not active on this screen.`);
+  if (driver.judge(action).class === 'commit' && !(await isKeyActive(driver, vkey))) {
+    throw new SapError(`${keyName(vkey)} is not active on this screen.`);
   }
   const batch = new Batch();
   batch.find(window).call('SendVKey', vkey);
   await driver.act(action, batch);
+}
+
+export async function isKeyActive(driver: Driver, vkey: number): Promise<boolean> {
+  const batch = new Batch();
+  const allowed = batch.find(`wnd[${driver.whereabouts.level}]`).get('IsVKeyAllowed', vkey);
+  await driver.read(batch);
+  return allowed.optional?.flag ?? true;
 }
 
 /** Presses a button, selects a tab or menu item, or chooses a text as a double-click would. */
@@ -52,6 +56,13 @@ export async function click(driver: Driver, element: Element): Promise<void> {
     vkey === undefined ? { kind: 'function', control } : { kind: 'key', vkey, name: keyName(vkey), button: control },
     batch,
   );
+}
+
+/** Cancels popups above `level`, after work of ours in them has failed. */
+export async function closePopups(driver: Driver, level: number): Promise<void> {
+  for (let open = driver.canShow ? driver.screen.level : 0; open > level; open--) {
+    if (driver.screen.level === open) await sendKey(driver, Key.cancel);
+  }
 }
 
 export async function focus(driver: Driver, element: Element): Promise<void> {

@@ -115,7 +115,10 @@ function labelSelectOptions(elements: Element[]): void {
   for (const element of elements) {
     const isHigh = element.kind === 'field' && element.name.endsWith('-HIGH');
     const low = lows.get(isHigh ? element.name.slice(0, -5) : (SELECT_OPTION_BUTTON.exec(element.name)?.[1] ?? ''));
-    if (low) element.label = `${low.label || low.defaultTooltip || low.name} ${isHigh ? 'to' : 'multiple selection'}`;
+    if (!low) continue;
+    element.label = `${low.label || low.defaultTooltip || low.name} ${isHigh ? 'to' : 'multiple selection'}`;
+    // It repeats the lower limit's, and would make that one's name ambiguous.
+    element.defaultTooltip = '';
   }
 }
 

@@ -62,6 +62,8 @@ export interface Element extends Rectangle {
   box?: Element;
   /** Its place among the visible cells of a table control, or its character position in a list. */
   cell?: { column: number; row: number };
+  /** The row that a cell is in, as a question names it. */
+  group?: string;
   /** Of a table, tree or list. */
   extent?: Extent;
 }

@@ -44,6 +44,19 @@ export class Targets {
     );
   }
 
+  /** What `target` names, or without one the only element of its kind. */
+  only(target: string | undefined, wanted: Wanted): Element {
+    const [first, ...others] = target ? [this.one(target, wanted)] : this.candidates(wanted);
+    if (first && others.length > 0)
+      throw new SapError(`There are several; name one: ${this.list([first, ...others])}.`);
+    if (first && wanted.kinds.includes(first.kind)) return first;
+    throw new SapError(
+      target
+        ? `${JSON.stringify(target)} is no ${wanted.noun}.`
+        : `There is no ${wanted.noun} on the screen ${JSON.stringify(this.screen.title)}.`,
+    );
+  }
+
   atMostOne(target: string, wanted: Wanted): Element | undefined {
     const matches = this.all(target, wanted);
     if (matches.length <= 1) return matches[0];
@@ -81,7 +94,9 @@ export class Targets {
 
   describe(element: Element): string {
     if (element.kind === 'menu') return JSON.stringify(menuPath(element).join(' > '));
-    const details = [element.name, element.box && `in ${element.box.label}`].filter(Boolean).join(', ');
+    const details = [element.label ? element.name : element.id, element.box && `in ${element.box.label}`]
+      .filter(Boolean)
+      .join(', ');
     return `${this.refs.of(this.screen, element)} ${JSON.stringify(element.label)} (${details})`;
   }
 
@@ -115,7 +130,7 @@ function lastSegment({ id, parent }: Element): string {
   return id.slice((parent?.id.length ?? 0) + 1);
 }
 
-function menuName(text: string): string {
+export function menuName(text: string): string {
   return plain(text).replace(/\s*(\.\.\.|…)$/, '');
 }
 

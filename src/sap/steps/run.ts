@@ -1,14 +1,20 @@
 import { Key } from '../../guard/standard.ts';
 import { nameOf, shownValue } from '../actions/fields.ts';
-import { click, sendKey, startTransaction } from '../actions/press.ts';
+import { sendKey, startTransaction } from '../actions/press.ts';
 import type { Driver } from '../driver.ts';
 import { explain, SapError } from '../errors.ts';
 import { virtualKey } from '../keys.ts';
+import { appendRows } from '../rows/append.ts';
 import { type Message, placeOf, type Screen } from '../screen/model.ts';
-import { CLICKABLE, READABLE } from '../screen/targets.ts';
+import { READABLE } from '../screen/targets.ts';
+import { openTable } from '../tables/open.ts';
+import { Tree } from '../trees/tree.ts';
+import { clickTarget } from './click.ts';
 import { isMessage, unmet } from './conditions.ts';
+import { actOnRow } from './row.ts';
 import { type Step, VERBS, type Verb } from './schema.ts';
 import { setFields, type Values } from './set.ts';
+import { loadVariant } from './variant.ts';
 
 const MOST_WARNINGS = 50;
 
@@ -96,7 +102,8 @@ class Run {
       if (warning && step.accept && isEnter(step) && !accepts(step, warning)) throw stoppedBy(warning);
       await this.act(step, result);
       // Typing leaves an earlier message standing.
-      const isNews = !step.set || driver.screen.message?.text !== before?.message?.text;
+      const types = step.set ?? step.append ?? (step.row && !step.row.open);
+      const isNews = !types || driver.screen.message?.text !== before?.message?.text;
       if (isNews) await this.takeMessages(step, result, next);
       if (opensPopup(before, driver.screen)) result.popup = driver.screen.title;
     }
@@ -107,7 +114,22 @@ class Run {
     if (step.transaction) await startTransaction(driver, step.transaction);
     else if (step.set) await setFields(driver, step.set, result.values);
     else if (step.key) await sendKey(driver, virtualKey(step.key));
-    else if (step.click) await click(driver, driver.targets.one(step.click, CLICKABLE));
+    else if (step.click) await clickTarget(driver, step.click);
+    else if (step.variant) await loadVariant(driver, step.variant);
+    else if (step.row) result.subject = String(await actOnRow(driver, step.row, result.values));
+    else if (step.append) {
+      const { rows, table } = step.append;
+      await appendRows(
+        driver,
+        await openTable(driver, table),
+        rows,
+        (count) => (result.subject = `${count} of ${rows.length} rows`),
+      );
+    } else if (step.node) {
+      const { path, tree: target } = typeof step.node === 'string' ? { path: step.node, tree: undefined } : step.node;
+      const tree = await Tree.open(driver, target);
+      await tree.activate(await tree.find(path));
+    }
   }
 
   private async takeMessages(step: Step, result: StepResult, next?: Step): Promise<void> {

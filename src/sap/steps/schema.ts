@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { PLAIN_DECIMAL } from '../values/decimal.ts';
 
 const MOST_STEPS = 500;
+const MOST_ROWS = 5000;
 const LONGEST_TEXT = 200_000;
 
 const target = z.string().min(1).max(1000);
@@ -12,6 +13,26 @@ const input = z.union([
   z.strictObject({ decimal: z.string().regex(PLAIN_DECIMAL) }),
 ]);
 const fieldInput = z.union([input, z.boolean()]);
+
+const range = z
+  .strictObject({ from: input, to: input })
+  .partial()
+  .refine((limits) => Object.keys(limits).length > 0, 'needs from or to');
+const exclusion = z.strictObject({ exclude: z.array(z.union([input, range])).max(MOST_ROWS) });
+const selection = z.union([range, exclusion, z.array(z.union([input, range, exclusion])).max(MOST_ROWS)]);
+
+export const where = z.record(target, z.union([fieldInput, selection, z.strictObject({ contains: z.string() })]));
+const cells = z.record(target, fieldInput);
+
+const row = z.strictObject({
+  where,
+  set: cells.optional(),
+  select: z.union([z.boolean(), z.literal('only')]).optional(),
+  open: z.union([target, z.literal(true)]).optional(),
+  nth: z.int().min(1).optional(),
+  table: target.optional(),
+});
+export type RowStep = z.infer<typeof row>;
 
 const condition = z
   .strictObject({
@@ -28,9 +49,13 @@ export type Condition = z.infer<typeof condition>;
 
 const verbs = {
   transaction: z.string().trim().min(1).max(200),
-  set: z.record(target, fieldInput),
+  set: z.record(target, z.union([fieldInput, selection])),
+  variant: z.string().trim().min(1).max(40),
   key: z.string(),
   click: target,
+  row,
+  append: z.strictObject({ rows: z.array(cells).min(1).max(MOST_ROWS), table: target.optional() }),
+  node: z.union([target, z.strictObject({ path: target, tree: target })]),
   read: z.union([z.array(target), target]),
   expect: condition,
   if: condition,

@@ -3,6 +3,8 @@ import type { Driver } from '../driver.ts';
 import { SapError } from '../errors.ts';
 import type { Element } from '../screen/model.ts';
 import { FIELDS } from '../screen/targets.ts';
+import { isSelection, type Selection } from '../values/selection.ts';
+import { setSelection } from './select-option.ts';
 
 export type Values = Record<string, string | boolean>;
 
@@ -10,9 +12,20 @@ export type Values = Record<string, string | boolean>;
  * Writes in the order given, and puts what each field then shows into `written`. Everything is checked before the
  * first write, except fields that a checkbox, radio button or dropdown before them may yet bring up or unlock.
  */
-export async function setFields(driver: Driver, values: Record<string, FieldInput>, written: Values): Promise<void> {
+export async function setFields(
+  driver: Driver,
+  values: Record<string, FieldInput | Selection>,
+  written: Values,
+): Promise<void> {
   const pending = Object.entries(values);
+  for (const [target] of pending) driver.targets.atMostOne(target, FIELDS);
   while (pending.length > 0) {
+    const [[first, value] = ['', '']] = pending;
+    if (isSelection(value)) {
+      written[first] = await setSelection(driver, driver.targets.one(first, FIELDS), value);
+      pending.shift();
+      continue;
+    }
     const writes = await prepareWrites(driver, checkable(driver, pending));
     const flushing = writes.findIndex(({ field }) => mayFlush(field));
     const now = flushing < 0 ? writes : writes.slice(0, flushing + 1);
@@ -25,10 +38,10 @@ export async function setFields(driver: Driver, values: Record<string, FieldInpu
   }
 }
 
-function checkable({ targets }: Driver, pending: [string, FieldInput][]): [Element, FieldInput][] {
+function checkable({ targets }: Driver, pending: [string, FieldInput | Selection][]): [Element, FieldInput][] {
   const inputs: [Element, FieldInput][] = [];
-  for (const [target] of pending) targets.atMostOne(target, FIELDS);
   for (const [target, input] of pending) {
+    if (isSelection(input)) break;
     const mayChange = inputs.some(([field]) => mayFlush(field));
     if (mayChange && !targets.atMostOne(target, FIELDS)?.changeable) break;
     const field = targets.one(target, FIELDS);

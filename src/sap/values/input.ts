@@ -37,7 +37,7 @@ export async function showsValue(driver: Driver, text: string, wanted: Input): P
   return reading !== undefined && new Big(reading).eq(decimalOf(wanted));
 }
 
-function decimalOf(input: number | { decimal: string }): string {
+export function decimalOf(input: number | { decimal: string }): string {
   const decimal = typeof input === 'object' ? input.decimal : decimalOfNumber(input);
   if (decimal) return decimal;
   throw new SapError(
@@ -52,7 +52,7 @@ async function learnFromNumericFields(driver: Driver): Promise<void> {
     .filter(({ changeable, modified }) => !changeable || (!modified && message?.type !== 'E'))
     .filter(({ type, text }) => type === 'GuiTextField' && /^[-\d\s]+[.,][-\d\s.,]+$/.test(text))
     .map(({ id, text }) => ({ text, numerical: batch.find(id).get('Numerical') }));
-  if (candidates.length > 0) await driver.read(batch);
+  await driver.read(batch);
   for (const { text, numerical } of candidates) if (numerical.optional?.flag) driver.notation.decimal.learn(text);
 }
 

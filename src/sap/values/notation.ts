@@ -23,13 +23,23 @@ export class Setting<Way extends string> {
     return this.ways.length === 1;
   }
 
+  /** Keeps the ways in which `text` is a value, if there are any. Returns whether that ruled some out. */
+  narrow(text: string): boolean {
+    const fitting = this.ways.filter((way) => this.parse(text, way) !== undefined);
+    if (fitting.length === 0 || fitting.length === this.ways.length) return false;
+    this.ways = fitting;
+    return true;
+  }
+
   /** Takes a value as SAP displayed it. One that contradicts what was learned before starts afresh. */
   learn(text: string): void {
-    const fits = (way: Way): boolean => this.parse(text, way) !== undefined;
-    if (this.ways.every(fits)) return;
-    const narrowed = this.ways.filter(fits);
-    const ways = narrowed.length > 0 ? narrowed : this.all.filter(fits);
-    if (ways.length > 0) this.ways = ways;
+    const contradicts = this.readings(text).length === 0 && this.all.some((way) => this.parse(text, way) !== undefined);
+    if (contradicts) this.ways = this.all;
+    this.narrow(text);
+  }
+
+  adopt(other: Setting<Way>): void {
+    this.ways = other.ways;
   }
 
   /** Every value that `text` may mean: none if it is not of this kind, several while it is ambiguous. */
@@ -59,9 +69,16 @@ export class Notation {
   readonly decimal: Setting<DecimalNotation>;
   readonly date: Setting<string>;
 
-  constructor(declared: DeclaredNotation = {}) {
+  constructor(private readonly declared: DeclaredNotation = {}) {
     this.decimal = new Setting(DECIMAL_NOTATIONS, parseDecimal, formatDecimal, declared.decimal);
     this.date = new Setting<string>([...DATE_FORMATS, ...DAY_FIRST], parseDate, formatDate, declared.date);
+  }
+
+  copy(): Notation {
+    const copy = new Notation(this.declared);
+    copy.decimal.adopt(this.decimal);
+    copy.date.adopt(this.date);
+    return copy;
   }
 
   /** Dates are in fields with value help; free text is not. What was just typed has not been through SAP. */

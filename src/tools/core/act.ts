@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { explain } from '../../sap/errors.ts';
 import { type Report, runSteps, type StepResult } from '../../sap/steps/run.ts';
-import { type Step, steps } from '../../sap/steps/schema.ts';
-import { tool } from '../tool.ts';
+import { steps } from '../../sap/steps/schema.ts';
+import { describedAs, tool } from '../tool.ts';
 import { messageText } from './outline.ts';
 import { ANSWER_BYTES, bytesOf } from './paging.ts';
 import { screenUpdate } from './snapshot.ts';
@@ -14,18 +14,19 @@ export const act = tool({
   toolsets: ['core'],
   description: `Run steps in SAP, in order, and get their results and the new screen. Put a whole task in one call. A target is a ref, label, technical name or ID. Steps:
 {"transaction":"MM03"}
-{"set":{target:value}} value: text, true/false, a dropdown's key or text; a number, {"decimal":"1.50"} or {"date":"2027-03-04"} is put into the user's notation
+{"set":{target:value}} value: text, true/false, a dropdown's key or text; a number, {"decimal":"1.50"} or {"date":"2027-03-04"} is put into the user's notation; a select-option also takes [values], {"from","to"}, {"exclude":[…]}, or [] to clear it
+{"variant":"NAME"}
 {"key":"Enter"} also F8, Shift+F4, Back, Save, Cancel
-{"click":target} button, tab, or menu path "Goto > Header"
+{"click":target} button, tab, link, grid toolbar button, or menu path "Goto > Header"
+{"row":{"where":{column:value},"set":{column:value},"select":true|"only","open":column,"nth":n,"table":target}} the one matching row, wherever it is
+{"append":{"rows":[{column:value}],"table":target}}
+{"node":"A > B"} opens a tree node
 {"read":[target]}
 {"expect":{transaction,title,message,popup,present:target,values:{target:value}}} any of these
 {"if":{as expect},"then":[steps],"else":[steps]}
 It stops at an error, an unexpected popup, or a warning; "accept":["M3 305"] on a step confirms those warnings with Enter. The user is asked before anything is saved; never work around a refusal.`,
   effect: 'writes',
-  // The description is the schema that clients see: spelled out as JSON Schema it would cost five times as much.
-  input: z.strictObject({
-    steps: z.array(z.looseObject({})).pipe(steps as z.ZodType<Step[], Record<string, unknown>[]>),
-  }),
+  input: z.strictObject({ steps: describedAs(z.array(z.looseObject({})), steps) }),
   run: ({ steps }, { client, work }) =>
     client.binding.drive(work, async (driver) => {
       const report = await runSteps(driver, steps);

@@ -1,9 +1,10 @@
 // The screen as text: `e3 Label = "value"` takes input, `e4 Label: "value"` does not.
 import { shownValue } from '../../sap/actions/fields.ts';
+import { hiddenSelection } from '../../sap/criteria.ts';
 import type { Driver } from '../../sap/driver.ts';
 import { keyName, keyOfButton } from '../../sap/keys.ts';
 import { type Element, isField, type Message, menuPath, type Screen } from '../../sap/screen/model.ts';
-import { headingsOf } from '../../sap/tables/columns.ts';
+import { headingsOf } from '../../sap/screen/headings.ts';
 
 const VALUE_SHOWN = 300;
 const COLUMNS_SHOWN = 60;
@@ -57,7 +58,7 @@ type Ref = (element: Element) => string;
 
 async function lineOf(driver: Driver, element: Element, ref: Ref): Promise<string | undefined> {
   const { kind, label, type, children } = element;
-  if (isField(element)) return fieldLine(element, ref);
+  if (isField(element)) return fieldLine(driver.screen, element, ref);
   if (type === 'GuiTabStrip') {
     return `Tabs: ${children.map((tab) => `${ref(tab)} ${tab.label}${tab.selected ? ' (selected)' : ''}`).join(', ')}`;
   }
@@ -81,7 +82,7 @@ async function lineOf(driver: Driver, element: Element, ref: Ref): Promise<strin
   }
 }
 
-function fieldLine(field: Element, ref: Ref): string | undefined {
+function fieldLine(screen: Screen, field: Element, ref: Ref): string | undefined {
   const { kind, changeable, description, tooltip, icon } = field;
   const value = shownValue(field);
   if (kind === 'command' && !value) return undefined;
@@ -89,6 +90,7 @@ function fieldLine(field: Element, ref: Ref): string | undefined {
     if (icon && tooltip) return `icon ${JSON.stringify(tooltip)}`;
     if (!field.label || icon) return undefined;
   }
+  const hidden = hiddenSelection(screen, field);
   const isSwitch = kind === 'checkbox' || kind === 'radio';
   const rest = typeof value === 'string' ? value.length - VALUE_SHOWN : 0;
   return [
@@ -96,6 +98,7 @@ function fieldLine(field: Element, ref: Ref): string | undefined {
     isSwitch ? String(value) : JSON.stringify(String(value).slice(0, VALUE_SHOWN)),
     rest > 0 && `and ${rest} more characters (scope it)`,
     description && JSON.stringify(description),
+    hidden && `(${hidden})`,
     (kind === 'dropdown' || kind === 'radio' || kind === 'editor') && `(${kind})`,
   ]
     .filter(Boolean)
@@ -107,15 +110,14 @@ function isInToolbar({ kind, parent }: Element): boolean {
 }
 
 function isOffered({ changeable, name }: Element): boolean {
-  // `vhmore` only opens the menu bar.
-  return changeable && name !== 'btnvhmore';
+  // `vhmore` only opens the menu bar, and a select-option's buttons are told in its field's line.
+  return changeable && name !== 'btnvhmore' && !name.endsWith('-OPTI_PUSH');
 }
 
 function buttonText(button: Element, ref: Ref): string {
   const vkey = keyOfButton(button.id);
   const label = button.label || (vkey === undefined ? button.name : keyName(vkey));
-  // SAP lights this icon when a select-option holds more than its two fields show.
-  return `[${ref(button)} ${label}${button.icon === 'BGMORE' ? ': has more values' : ''}]`;
+  return `[${ref(button)} ${label}]`;
 }
 
 async function controlText(driver: Driver, control: Element): Promise<string> {

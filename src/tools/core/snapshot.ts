@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { askEntries, entriesOf, shownValue } from '../../sap/actions/fields.ts';
+import { controlButtons, hasMenu } from '../../sap/actions/toolbar.ts';
 import { Batch } from '../../sap/batch.ts';
 import type { Driver } from '../../sap/driver.ts';
 import { flatten } from '../../sap/screen/elements.ts';
@@ -73,6 +74,15 @@ async function details(driver: Driver, element: Element): Promise<string[]> {
     `Name ${name}`,
     ...[defaultTooltip, tooltip].filter(Boolean).map((text) => `Tooltip ${JSON.stringify(text)}`),
   ];
+  if (kind === 'grid' || kind === 'toolbar') {
+    const buttons = (await controlButtons(driver, element)).filter(({ code, enabled }) => code && enabled);
+    return [
+      ...lines,
+      ...buttons.map(
+        (button) => `[${button.code} ${button.text || button.tooltip}]${hasMenu(button) ? ' (menu)' : ''}`,
+      ),
+    ];
+  }
   if (kind === 'dropdown') {
     const batch = new Batch();
     const entries = askEntries(batch, element);

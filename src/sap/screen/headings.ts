@@ -1,6 +1,6 @@
 import { Batch, textOf } from '../batch.ts';
 import type { Driver } from '../driver.ts';
-import type { Element } from '../screen/model.ts';
+import type { Element } from './model.ts';
 
 export interface Heading {
   name: string;
@@ -15,7 +15,7 @@ export async function headingsOf(driver: Driver, control: Element): Promise<Head
   return metadata.get(key) as Heading[];
 }
 
-async function readHeadings(driver: Driver, control: Element): Promise<Heading[]> {
+export async function readHeadings(driver: Driver, control: Element): Promise<Heading[]> {
   const first = new Batch();
   if (control.kind === 'table') {
     const titles = first.find(control.id).read('Columns', { items: ['Title'] });

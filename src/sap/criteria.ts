@@ -1,0 +1,43 @@
+import { type Element, fieldValue, isField, type Screen } from './screen/model.ts';
+
+export interface Criterion {
+  name: string;
+  label: string;
+  value: string;
+}
+
+export function isSelectionScreen({ level, number, elements }: Screen): boolean {
+  return level === 0 && (number === 1000 || elements.some(({ name }) => name.endsWith('-VALU_PUSH')));
+}
+
+/** One of the buttons that SAP generates beside a select-option's lower limit. */
+export function selectionButton(screen: Screen, low: Element, kind: 'VALU' | 'OPTI'): Element | undefined {
+  const name = `%_${low.name.replace(/-(LOW|HIGH)$/, '')}_%_APP_%-${kind}_PUSH`;
+  return screen.elements.find((element) => element.name === name && element.parent === low.parent);
+}
+
+/** What a select-option holds beyond what its two fields show: an operator, or further values. */
+export function hiddenSelection(screen: Screen, field: Element): string | undefined {
+  if (!field.name.endsWith('-LOW')) return undefined;
+  const option = selectionButton(screen, field, 'OPTI');
+  // SAP lights this icon when there are further values.
+  const more = selectionButton(screen, field, 'VALU')?.icon === 'BGMORE';
+  return (
+    [option?.icon && (option.tooltip || option.icon), more && 'more values in its multiple selection']
+      .filter(Boolean)
+      .join(', ') || undefined
+  );
+}
+
+/** Everything that is filled in or ticked, whoever did it: SAP remembers much from the last run. */
+export function criteriaOf(screen: Screen): Criterion[] {
+  return screen.elements.flatMap((field) => {
+    const hidden = isField(field) && hiddenSelection(screen, field);
+    if (!isField(field) || field.kind === 'command' || field.secret || !(fieldValue(field) || hidden)) return [];
+    return {
+      name: field.name,
+      label: field.label || field.name,
+      value: `${fieldValue(field)}${hidden ? ` (${hidden})` : ''}`,
+    };
+  });
+}

@@ -1,0 +1,280 @@
+import { isError, type Value } from '../../../bridge/protocol.ts';
+import { Batch, type Handle, textOf } from '../batch.ts';
+import type { Driver } from '../driver.ts';
+import { SapError } from '../errors.ts';
+import { type Column, type ColumnType, type Line, type Reading, range, type Shown, type Table } from './table.ts';
+
+/** About what one request should carry: enough to hide its cost, little enough to cancel promptly. */
+const CELLS_A_REQUEST = 3000;
+const CHANGED = 'The grid changed while it was being read. Read it again.';
+
+const TYPES: Record<string, ColumnType> = {
+  decimal: 'decimal',
+  int: 'decimal',
+  integer: 'decimal',
+  long: 'decimal',
+  short: 'decimal',
+  date: 'date',
+  time: 'time',
+};
+
+export interface GridColumn extends Column {
+  /** Whether SAP's total lines hold its sum, and not an average, minimum or maximum. */
+  summed: boolean;
+}
+
+interface Shape {
+  lineCount: number;
+  pageSize: number;
+  firstRow: number;
+  firstColumn: string;
+  selectedRows: Set<number>;
+}
+
+/** An ALV grid. Rows that were never scrolled to read as blanks without an error, so only rows in view are read. */
+export class Grid implements Table {
+  readonly kind = 'grid';
+  readonly gaps: string[] = [];
+  readonly restrictions: string[] = [];
+  readonly lineCount: number;
+
+  private constructor(
+    private readonly driver: Driver,
+    readonly id: string,
+    readonly columns: GridColumn[],
+    readonly shape: Shape,
+  ) {
+    this.lineCount = shape.lineCount;
+  }
+
+  static async open(driver: Driver, id: string): Promise<Grid> {
+    const first = new Batch();
+    const control = first.find(id);
+    const order = control.read('ColumnOrder', { items: [] });
+    const [rows, visible, firstRow] = [
+      control.get('RowCount'),
+      control.get('VisibleRowCount'),
+      control.get('FirstVisibleRow'),
+    ];
+    const [firstColumn, selected] = [control.get('FirstVisibleColumn'), control.get('SelectedRows')];
+    await driver.read(first);
+    const names = order.list.map(textOf);
+
+    const second = new Batch();
+    const again = second.find(id);
+    const ask = (member: string): Handle => again.read(member, { each: [names] });
+    const [titles, types, filters, totals] = [
+      ask('GetDisplayedColumnTitle'),
+      ask('GetColumnDataType'),
+      ask('IsColumnFiltered'),
+      ask('GetColumnTotalType'),
+    ];
+    await driver.read(second);
+    const columns = names.map((name, index) => ({
+      name,
+      title: textOf(titles.list[index]).trim(),
+      type: TYPES[textOf(types.list[index])] ?? 'text',
+      summed: !/average|minimum|maximum/i.test(textOf(totals.list[index])),
+    }));
+
+    const grid = new Grid(driver, id, columns, {
+      lineCount: names.length > 0 ? rows.number : 0,
+      pageSize: Math.max(1, visible.number),
+      firstRow: firstRow.optional?.number ?? 0,
+      firstColumn: firstColumn.optional?.text ?? '',
+      selectedRows: new Set(rowsOf(selected.optional?.text ?? '')),
+    });
+    const filtered = names.filter((_, index) => filters.list[index] === true);
+    if (filtered.length > 0) grid.restrictions.push(`A filter on ${filtered.join(', ')} hides records.`);
+    return grid;
+  }
+
+  async *lines(columns: Column[], { skip = 0, stay }: Reading = {}): AsyncGenerator<Line[]> {
+    const start = await this.rowAfter(skip);
+    const pages = this.driver.session.scriptingReadOnly
+      ? this.loadedLines(columns, start)
+      : this.scrolledLines(columns, start, stay);
+    const totals: number[] = [];
+    for await (const page of pages) {
+      for (const { row, level } of page) if (level > 0) totals.push(row);
+      yield page;
+    }
+    await this.noteClosedGroups(totals);
+  }
+
+  /** The total level of these rows, which SAP GUI knows without loading them. */
+  async levels(rows: number[]): Promise<number[]> {
+    const levels: number[] = [];
+    for (let from = 0; from < rows.length; from += CELLS_A_REQUEST) {
+      const batch = new Batch();
+      const answer = batch.find(this.id).read('GetRowTotalLevel', { each: [rows.slice(from, from + CELLS_A_REQUEST)] });
+      await this.driver.read(batch);
+      levels.push(...answer.list.map(levelOf));
+    }
+    return levels;
+  }
+
+  async noteClosedGroups(totalRows: number[]): Promise<void> {
+    if (totalRows.length === 0) return;
+    const batch = new Batch();
+    const expanded = batch.find(this.id).read('IsTotalRowExpanded', { each: [totalRows] });
+    await this.driver.read(batch);
+    const closed = totalRows.filter((_, index) => expanded.list[index] === false).map((row) => row + 1);
+    if (closed.length > 0) {
+      this.restrictions.push(
+        `Closed subtotal groups hide records, at line ${closed.slice(0, 10).join(', ')}${closed.length > 10 ? ' and more' : ''}. Expand them in SAP GUI.`,
+      );
+    }
+  }
+
+  /** Scrolls to each of `tops` in one request, and reads as many as `size` rows there, if they came into view. */
+  async pagesAt(tops: number[], columns: Column[], size = this.shape.pageSize): Promise<Line[][]> {
+    const { lineCount, pageSize } = this.shape;
+    const batch = new Batch();
+    const control = batch.find(this.id);
+    const pages = tops.map((top) => {
+      control.set('FirstVisibleRow', top);
+      return {
+        landed: control.get('FirstVisibleRow'),
+        lines: this.ask(control, range(top, Math.min(top + size, lineCount)), columns),
+      };
+    });
+    const count = control.get('RowCount');
+    await this.driver.scrollControl(batch);
+    if (count.number !== lineCount) throw new SapError(CHANGED);
+    return pages.map(({ landed, lines }) =>
+      lines().filter(({ row }) => row >= landed.number && row < landed.number + pageSize),
+    );
+  }
+
+  async rowsInView(columns: Column[], most: number): Promise<Line[]> {
+    const { firstRow, pageSize, lineCount } = this.shape;
+    await this.showColumns(columns);
+    const batch = new Batch();
+    const lines = this.ask(
+      batch.find(this.id),
+      range(firstRow, Math.min(firstRow + Math.min(most, pageSize), lineCount)),
+      columns,
+    );
+    await this.driver.read(batch);
+    return lines();
+  }
+
+  /** A wide grid may load a column only once it has been in view. Frozen ones, at the left, cannot be scrolled to. */
+  async showColumns(columns: Column[]): Promise<void> {
+    const batch = new Batch();
+    const control = batch.find(this.id);
+    for (const { name } of this.columns.slice(1).reverse()) {
+      if (columns.some((wanted) => wanted.name === name)) control.set('FirstVisibleColumn', name);
+    }
+    if (batch.handles.length > 1) await this.driver.scrollControl(batch).catch(() => {});
+  }
+
+  async restoreScroll(): Promise<void> {
+    const batch = new Batch();
+    const control = batch.find(this.id);
+    control.set('FirstVisibleRow', this.shape.firstRow);
+    if (this.shape.firstColumn) control.set('FirstVisibleColumn', this.shape.firstColumn);
+    // A failure here must not hide the read's own result.
+    await this.driver.scrollControl(batch).catch(() => {});
+  }
+
+  private async rowAfter(records: number): Promise<number> {
+    let row = 0;
+    for (let left = records; left > 0 && row < this.lineCount; ) {
+      const levels = await this.levels(range(row, Math.min(row + left, this.lineCount)));
+      row += levels.length;
+      left -= levels.filter((level) => level === 0).length;
+    }
+    return row;
+  }
+
+  private async *scrolledLines(columns: Column[], start: number, stay?: boolean): AsyncGenerator<Line[]> {
+    const { lineCount, pageSize } = this.shape;
+    if (start >= lineCount) return;
+    const mostPages = Math.max(1, Math.floor(CELLS_A_REQUEST / (pageSize * (columns.length + 1))));
+    let first: Line | undefined;
+    try {
+      await this.showColumns(columns);
+      // Few pages at first, since most reads want only the beginning.
+      for (let row = start, pages = 1; row < lineCount; pages = Math.min(pages * 2, mostPages)) {
+        this.driver.work.signal.throwIfAborted();
+        const tops = range(0, pages)
+          .map((page) => row + page * pageSize)
+          .filter((top) => top < lineCount);
+        const lines = (await this.pagesAt(tops, columns)).flat().filter((line, index) => line.row === row + index);
+        if (lines.length === 0) return void this.gaps.push(`The grid does not scroll to line ${row + 1}.`);
+        first ??= lines[0];
+        row += lines.length;
+        this.driver.work.progress(row, lineCount, 'lines read');
+        yield lines;
+      }
+      // A person who sorts meanwhile leaves the row count as it is.
+      if (lineCount - start <= pageSize) return;
+      const [again] = (await this.pagesAt([start], columns, 1)).flat();
+      if (JSON.stringify(again?.cells) !== JSON.stringify(first?.cells)) throw new SapError(CHANGED);
+    } finally {
+      if (!stay) await this.restoreScroll();
+    }
+  }
+
+  /** Without scrolling: the rows in view, and those around them that are plainly loaded. */
+  private async *loadedLines(columns: Column[], start: number): AsyncGenerator<Line[]> {
+    const { lineCount, pageSize, firstRow } = this.shape;
+    const positions = columns.map(({ name }) => this.columns.findIndex((column) => column.name === name));
+    let read = 0;
+    for (let top = start; top < lineCount; top += pageSize) {
+      this.driver.work.signal.throwIfAborted();
+      const batch = new Batch();
+      const lines = this.ask(batch.find(this.id), range(top, Math.min(top + pageSize, lineCount)), this.columns);
+      await this.driver.read(batch);
+      const loaded = lines().filter(
+        (line) => (line.row >= firstRow && line.row < firstRow + pageSize) || isLoaded(line),
+      );
+      if (loaded.length === 0 && top > firstRow) break;
+      read += loaded.length;
+      yield loaded.map((line) => ({ ...line, cells: positions.map((position) => line.cells[position] ?? null) }));
+    }
+    const missing = lineCount - start - read;
+    if (missing > 0)
+      this.gaps.push(
+        `${missing} lines are not loaded in SAP GUI, and this system's read-only scripting forbids scrolling to them.`,
+      );
+  }
+
+  private ask(control: Handle, rows: number[], columns: Column[]): () => Line[] {
+    const levels = control.read('GetRowTotalLevel', { each: [rows] });
+    const cells = control.read('GetCellValue', { each: [rows, columns.map(({ name }) => name)] });
+    return () =>
+      rows.map((row, index) => ({
+        row,
+        level: levelOf(levels.list[index]),
+        cells: cells.list.slice(index * columns.length, (index + 1) * columns.length).map(shownOf),
+        selected: this.shape.selectedRows.has(row),
+      }));
+  }
+}
+
+/** An icon reads as `@5B\QCleared@`, of which only the tooltip means anything. */
+export function shownOf(value: Value): Shown {
+  if (isError(value)) return null;
+  const text = textOf(value).trim();
+  return text.startsWith('@') ? text.replace(/^@\w\w\\Q([^@]*)@/, '$1 ').trim() : text;
+}
+
+function levelOf(value: Value | undefined): number {
+  return typeof value === 'number' ? value : 0;
+}
+
+function isLoaded({ row, cells }: Line): boolean {
+  const handle = String(row + 1).padStart(10, '0');
+  return cells.some((cell) => cell && cell !== handle);
+}
+
+/** `1,2,4-8` */
+function rowsOf(selection: string): number[] {
+  return (selection.match(/\d+(-\d+)?/g) ?? []).flatMap((part) => {
+    const [from = 0, to = from] = part.split('-').map(Number);
+    return range(from, to + 1);
+  });
+}

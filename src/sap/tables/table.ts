@@ -1,0 +1,86 @@
+import { SapError } from '../errors.ts';
+import type { Heading } from '../screen/headings.ts';
+import { plain } from '../screen/targets.ts';
+
+/** Only a grid declares types. `numeric` and `unknown` columns get theirs from their values. */
+export type ColumnType = 'text' | 'decimal' | 'date' | 'time' | 'numeric' | 'unknown';
+
+export interface Column extends Heading {
+  type: ColumnType;
+}
+
+/** As displayed, without padding. A checkbox of a table control or list is a boolean; null could not be read. */
+export type Shown = string | boolean | null;
+
+export interface Line {
+  /** Its place in the table from 0, total lines counted. */
+  row: number;
+  /** 0 for a record. The highest level is that of the grand total. */
+  level: number;
+  cells: Shown[];
+  selected?: boolean;
+}
+
+export interface Reading {
+  /** Records to pass over. */
+  skip?: number;
+  withSelection?: boolean;
+  /** Leave the table where the read ends, for a caller that scrolls on anyway. */
+  stay?: boolean;
+}
+
+/** A grid, a table control or a classic list. */
+export interface Table {
+  readonly kind: 'grid' | 'table' | 'list';
+  readonly id: string;
+  readonly columns: Column[];
+  /** An upper bound for its records: total lines, headings and padding count too. */
+  readonly lineCount: number;
+  /** What a read could not get, in sentences. */
+  readonly gaps: string[];
+  /** What keeps records out of the table itself, such as a filter. */
+  readonly restrictions: string[];
+  /** Every line once, in order, a page at a time. Ending the iteration restores the scroll position. */
+  lines(columns: Column[], reading?: Reading): AsyncGenerator<Line[]>;
+}
+
+/** By technical name or title. It never picks among several. */
+export function columnNamed({ columns }: Table, name: string): Column {
+  const wanted = plain(name);
+  const byName = columns.filter((column) => plain(column.name) === wanted);
+  // A table control's columns are named STRUCTURE-FIELD, and people know the field.
+  const matches =
+    byName.length > 0
+      ? byName
+      : columns.filter(({ name, title }) => plain(title) === wanted || plain(name).endsWith(`-${wanted}`));
+  if (matches[0] && matches.length === 1) return matches[0];
+  const list = (matches.length > 0 ? matches : columns).map(({ name, title }) =>
+    title && title !== name ? `${title} (${name})` : name,
+  );
+  const problem =
+    matches.length > 0
+      ? `${JSON.stringify(name)} matches several columns`
+      : `There is no column ${JSON.stringify(name)}. Columns`;
+  throw new SapError(`${problem}: ${list.join(', ') || 'none'}.`);
+}
+
+/** Gives each column a name of its own, taking the title where there is none. */
+export function named<T extends Heading>(headings: T[]): T[] {
+  const counts = new Map<string, number>();
+  return headings.map((heading, index) => {
+    const name = heading.name || heading.title || `COLUMN${index + 1}`;
+    const count = (counts.get(plain(name)) ?? 0) + 1;
+    counts.set(plain(name), count);
+    return { ...heading, name: count > 1 ? `${name}_${count}` : name };
+  });
+}
+
+/** Passes over the first records, for tables that must read them to count them. */
+export function skipper(records = 0): (lines: Line[]) => Line[] {
+  let left = records;
+  return (lines) => lines.filter(({ level }) => left <= 0 || (level === 0 && left-- <= 0));
+}
+
+export function range(from: number, to: number): number[] {
+  return Array.from({ length: Math.max(0, to - from) }, (_, index) => from + index);
+}
