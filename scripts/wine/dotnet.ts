@@ -53,14 +53,14 @@ export function install(finished: string, folder: string): void {
   }
 }
 
-export function scratchFolder(name: string): string {
-  mkdirSync(BUILD, { recursive: true });
-  return mkdtempSync(join(BUILD, `${name}-`));
+export function scratchFolder(parent: string, name: string): string {
+  mkdirSync(parent, { recursive: true });
+  return mkdtempSync(join(parent, `${name}-`));
 }
 
 /** Each build has a folder of its own, so that two at once cannot spoil each other. */
 async function publish(project: string, take: (output: string) => void): Promise<void> {
-  const scratch = scratchFolder('publish');
+  const scratch = scratchFolder(BUILD, 'publish');
   const output = join(scratch, 'output');
   const options = ['-c', 'Release', '-r', 'win-x64', '--artifacts-path', scratch, '-o', output];
   try {
