@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
-import { TOOLS } from '../src/tools/index.ts';
 import { listingOf } from '../src/tools/listing.ts';
+import { loadTools, TOOLSETS } from '../src/tools/toolsets.ts';
 
 const BANNER = `#!/usr/bin/env node
 import { createRequire as __createRequire } from 'node:module';
@@ -25,4 +25,4 @@ await build({
   banner: { js: BANNER },
   logLevel: 'warning',
 });
-writeFileSync('dist/tools.json', JSON.stringify(TOOLS.map(listingOf)));
+writeFileSync('dist/tools.json', JSON.stringify((await loadTools(TOOLSETS)).map(listingOf)));

@@ -34,7 +34,7 @@ export async function startUp(): Promise<Row[]> {
       `${ours.toFixed(0)} ms against ${node.toFixed(0)} ms`,
     ),
     memory ? atMost('Memory when idle', memory, 70, ' MB') : skipped('Memory when idle', 'needs Linux'),
-    atMost('Tokens of the core tool list', await listTokens([]), 3000),
+    atMost('Tokens of the core tool list', await listTokens(['--tools', 'core']), 3000),
   ];
 }
 

@@ -1,6 +1,8 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { POINTS, type Point, PROFILES, type Profile } from '../guard/rights.ts';
 import { DATE_FORMATS, type DateFormat } from '../sap/values/date.ts';
 import { DECIMAL_NOTATIONS, type DecimalNotation } from '../sap/values/decimal.ts';
+import { TOOLSETS, type Toolset } from '../tools/toolsets.ts';
 
 export interface DemoFlags {
   demoOption?: Record<string, string>;
@@ -9,7 +11,12 @@ export interface DemoFlags {
 }
 
 export interface Flags extends DemoFlags {
+  tools: Toolset[];
   readOnly?: boolean;
+  profile: Profile;
+  confirm?: Point[];
+  strictErrors?: boolean;
+  detachOnExit?: boolean;
   demo?: boolean;
   bridgeCommand?: string;
   bridgeTimeout?: number;
@@ -26,7 +33,12 @@ export function withServerFlags(command: Command): Command {
   const flag = (flags: string, description: string): Option => new Option(flags, description);
   const demoFlag = (flags: string, description: string): Option => flag(flags, description).implies({ demo: true });
   const options = [
+    flag('--tools <sets>', 'the toolsets to offer, separated by commas').argParser(toolsets).default(TOOLSETS),
     flag('--read-only', 'read screens and do nothing else'),
+    flag('--profile <profile>', 'the most that a client may do').choices(PROFILES).default('full'),
+    flag('--confirm <points...>', 'ask about these too').choices(POINTS),
+    flag('--strict-errors', "mark a classic tool's failed result as an error of the call"),
+    flag('--detach-on-exit', 'close no SAP session when the server ends'),
     flag('--decimal-notation <notation>', "the SAP user's decimal notation").choices(DECIMAL_NOTATIONS),
     flag('--date-format <format>', "the SAP user's date format").choices(DATE_FORMATS),
     flag('--output-dir <folder>', 'where files with a relative name go (default: Documents/Sapwright)'),
@@ -46,6 +58,13 @@ export function withServerFlags(command: Command): Command {
   ];
   for (const option of options) command.addOption(option);
   return command;
+}
+
+function toolsets(text: string): Toolset[] {
+  const names = text.split(',').map((name) => name.trim());
+  const chosen = TOOLSETS.filter((toolset) => names.includes(toolset));
+  if (chosen.length < new Set(names).size) throw new InvalidArgumentError(`Choose from ${TOOLSETS.join(', ')}.`);
+  return chosen;
 }
 
 function keyValue(text: string, earlier?: Record<string, string>): Record<string, string> {

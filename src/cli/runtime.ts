@@ -3,20 +3,22 @@ import { join } from 'node:path';
 import { destination, pino } from 'pino';
 import { Bridge } from '../../bridge/client.ts';
 import { discardUnfinished } from '../files/output.ts';
+import type { Rights } from '../guard/rights.ts';
 import { Calls } from '../mcp/calls.ts';
 import { Pipeline } from '../mcp/pipeline.ts';
-import { Binding } from '../sap/binding.ts';
+import { Binding, type Services } from '../sap/binding.ts';
 import { Desktop } from '../sap/desktop.ts';
 import { Logon } from '../sap/logon.ts';
 import { Notations } from '../sap/values/notation.ts';
-import { TOOLS } from '../tools/index.ts';
+import { loadTools } from '../tools/toolsets.ts';
 import { Jobs } from '../work/jobs.ts';
 import { chooseChannel } from './channel.ts';
 import { readCredentials } from './credentials.ts';
 import type { Flags } from './flags.ts';
 
 export interface Runtime {
-  calls: Calls;
+  /** Gives a new client its own hold on SAP. */
+  admit(rights: Rights): Calls;
   stop(): Promise<void>;
 }
 
@@ -26,19 +28,31 @@ export async function startRuntime(flags: Flags): Promise<Runtime> {
   const bridge = new Bridge(await chooseChannel(flags), {
     deadlineMs: flags.bridgeTimeout && flags.bridgeTimeout * 1000,
   });
-  const binding = new Binding({
+  const services: Services = {
     bridge,
     desktop: new Desktop(bridge),
     policy: { readOnly: flags.readOnly === true },
     notations: new Notations({ decimal: flags.decimalNotation, date: flags.dateFormat }),
     logon: new Logon(readCredentials()),
+  };
+  const pipeline = new Pipeline(await loadTools(flags.tools), {
+    log,
+    outputFolder: flags.outputDir ?? join(homedir(), 'Documents', 'Sapwright'),
+    strictErrors: flags.strictErrors === true,
+    jobAfterMs: flags.jobAfter * 1000,
   });
-  const outputFolder = flags.outputDir ?? join(homedir(), 'Documents', 'Sapwright');
+  const admitted = new Set<Calls>();
   process.once('exit', discardUnfinished);
   return {
-    calls: new Calls(new Pipeline(TOOLS, log, outputFolder), { binding, jobs: new Jobs() }, flags.jobAfter * 1000),
+    admit(rights) {
+      const calls: Calls = new Calls(pipeline, { binding: new Binding(services), rights, jobs: new Jobs() }, () =>
+        admitted.delete(calls),
+      );
+      admitted.add(calls);
+      return calls;
+    },
     async stop() {
-      await binding.disconnect().catch((err) => log.warn({ err }, 'could not close the sessions that were opened'));
+      if (!flags.detachOnExit) await Promise.all([...admitted].map((calls) => calls.release()));
       await bridge.close();
     },
   };

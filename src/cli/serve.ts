@@ -1,13 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import { createServer } from '../mcp/server.ts';
+import { Rights } from '../guard/rights.ts';
+import { Peer } from '../mcp/peer.ts';
+import { createServer, type Offer } from '../mcp/server.ts';
 import type { Listing } from '../tools/listing.ts';
 import type { Flags } from './flags.ts';
 import type { Runtime } from './runtime.ts';
 
 const SHUTDOWN_LIMIT_MS = 5000;
 
-/** Serves MCP over stdio until the client leaves. Nothing beyond the tool list is loaded before the first call. */
+/** Serves MCP until the client leaves. Nothing beyond the tool list is loaded before the first call. */
 export async function serve(flags: Flags, version: string): Promise<void> {
   let runtime: Promise<Runtime> | undefined;
   const load = (): Promise<Runtime> =>
@@ -15,13 +17,25 @@ export async function serve(flags: Flags, version: string): Promise<void> {
   // A bad file or switch should stop the start, not the first call.
   if (flags.demoOption || flags.demoScene || flags.demoLog || flags.replay) await load();
 
-  const listings: Listing[] = JSON.parse(readFileSync(new URL('tools.json', import.meta.url), 'utf8'));
-  serveStdio(() => createServer({ version, listings, calls: async () => (await load()).calls }));
-
+  const limits = { readOnly: flags.readOnly === true, profile: flags.profile, points: flags.confirm ?? [] };
+  const newPeer = (): Peer => new Peer(new Rights(limits), async (rights) => (await load()).admit(rights));
+  const offer = offerOf(flags, version);
   const shutDown = (): void => {
     setTimeout(() => process.exit(), SHUTDOWN_LIMIT_MS);
     void Promise.allSettled([runtime?.then((started) => started.stop())]).then(() => process.exit());
   };
-  process.stdin.once('close', shutDown);
   process.once('SIGINT', shutDown).once('SIGTERM', shutDown);
+
+  const peer = newPeer();
+  serveStdio(({ era }) => createServer(offer, peer, era));
+  process.stdin.once('close', shutDown);
+}
+
+function offerOf({ tools: toolsets }: Flags, version: string): Offer {
+  const all: Listing[] = JSON.parse(readFileSync(new URL('tools.json', import.meta.url), 'utf8'));
+  return {
+    version,
+    toolsets,
+    listings: all.filter((listing) => listing.toolsets.some((toolset) => toolsets.includes(toolset))),
+  };
 }

@@ -15,7 +15,7 @@ const isBlocked = patterns(
   'RZ10 RZ11 SM36 SM49 SM69 SM59 STRUST SICF SM01 SM18 SM19',
 );
 
-const READ_ONLY =
+export const READ_ONLY =
   'The server runs in read-only mode (--read-only): it reads screens and does nothing else. Only the user can change that.';
 
 export type Decision = Verdict | { class: 'refused'; reason: string };

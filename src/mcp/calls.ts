@@ -17,6 +17,7 @@ import { progressSender } from './progress.ts';
 
 const INPUT_KEY = 'approval';
 const PARKED_KEPT = 100;
+const RELEASE_WAIT_MS = 2000;
 
 type Outcome = CallToolResult | InputRequiredResult;
 
@@ -30,15 +31,32 @@ export interface Caller {
 export class Calls {
   /** By single-use handle. One that has expired stays, so that a late answer learns which steps had run. */
   private readonly parked = new Map<string, { operation: Operation<Reply>; elicitation: Elicitation; call: string }>();
+  private readonly running = new Set<Operation<Reply>>();
 
   constructor(
     private readonly pipeline: Pipeline,
     private readonly client: Client,
-    private readonly jobAfterMs: number,
+    private readonly onRelease: () => void,
   ) {}
+
+  /** Cancels what is still running, and closes the SAP sessions that were opened for the client. */
+  async release(): Promise<void> {
+    const operations = [
+      ...this.running,
+      ...this.client.jobs.all,
+      ...[...this.parked.values()].map(({ operation }) => operation),
+    ];
+    for (const operation of operations) operation.cancel();
+    await Promise.all(operations.map((operation) => operation.pause(RELEASE_WAIT_MS)));
+    await this.client.binding
+      .disconnect()
+      .catch((err) => this.pipeline.settings.log.warn({ err }, 'could not close the sessions that were opened'));
+    this.onRelease();
+  }
 
   async handle({ name, arguments: args = {} }: CallToolRequest['params'], caller: Caller): Promise<Outcome> {
     const { mcpReq } = caller.context;
+    this.client.capabilities = modernCapabilities(caller.context) ?? caller.declared;
     const handle = mcpReq.requestState<string>();
     const call = (): string => JSON.stringify([name, args]);
     // A retried request is never started again, or the steps before its question would run twice.
@@ -52,17 +70,18 @@ export class Calls {
 
   private async attend(operation: Operation<Reply>, caller: Caller, call: () => string): Promise<Outcome> {
     const { context, declared } = caller;
-    const { signal, envelope } = context.mcpReq;
-    const modern = (envelope as Record<string, unknown> | undefined)?.[CLIENT_CAPABILITIES_META_KEY];
+    const { signal } = context.mcpReq;
+    const modern = modernCapabilities(context);
     const report = progressSender(context);
     // Giving up a wait does not end the job.
     const cancel = (): void => (operation.job ? undefined : operation.cancel());
     if (signal.aborted) cancel();
     signal.addEventListener('abort', cancel);
     operation.on('progress', report);
+    this.running.add(operation);
     try {
       for (;;) {
-        const pause = await operation.pause(this.jobAfterMs);
+        const pause = await operation.pause(this.pipeline.patienceFor(operation.title));
         if (signal.aborted) return resultOf({ text: 'The call was cancelled.', isError: true });
         if (!pause) {
           this.client.jobs.adopt(operation);
@@ -77,6 +96,7 @@ export class Calls {
     } finally {
       signal.removeEventListener('abort', cancel);
       operation.off('progress', report);
+      this.running.delete(operation);
     }
   }
 
@@ -101,6 +121,11 @@ export class Calls {
   }
 }
 
+/** On the newer protocol, each request carries them. */
+function modernCapabilities({ mcpReq }: ServerContext): unknown {
+  return (mcpReq.envelope as Record<string, unknown> | undefined)?.[CLIENT_CAPABILITIES_META_KEY];
+}
+
 /** The SDK could relay this for us, but when the client failed to answer it would drop the report of what had run. */
 async function askDirectly(question: OpenQuestion, { mcpReq }: ServerContext): Promise<void> {
   const elicitation = new Elicitation(question);
@@ -112,9 +137,9 @@ async function askDirectly(question: OpenQuestion, { mcpReq }: ServerContext): P
   else if (!mcpReq.signal.aborted) question.answer('unreachable');
 }
 
-function resultOf({ text, image, isError }: Reply): CallToolResult {
+function resultOf({ text, image, meta, isError }: Reply): CallToolResult {
   const content: CallToolResult['content'] = [];
   if (text !== undefined) content.push({ type: 'text', text });
   if (image) content.push({ type: 'image', mimeType: 'image/png', data: image.toString('base64') });
-  return isError ? { content, isError } : { content };
+  return { content, ...(isError && { isError }), ...(meta && { _meta: meta }) };
 }

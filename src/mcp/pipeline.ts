@@ -1,45 +1,77 @@
 import type { Logger } from 'pino';
 import { z } from 'zod';
 import { FileError } from '../files/errors.ts';
+import { READ_ONLY } from '../guard/policy.ts';
+import type { Rights } from '../guard/rights.ts';
 import { explain } from '../sap/errors.ts';
 import type { Client, Reply, Tool } from '../tools/tool.ts';
 import { Held } from '../work/lock.ts';
 import { Operation, type Work } from '../work/operation.ts';
 
 const DEEPEST_ARGUMENTS = 40;
+/** The longest wait that a timer takes. */
+const FOR_EVER_MS = 2 ** 31 - 1;
+
+export interface PipelineSettings {
+  log: Logger;
+  outputFolder: string;
+  /** A soft error is an error of the call too. */
+  strictErrors: boolean;
+  jobAfterMs: number;
+}
 
 /** Every tool call goes through here: checked, run as an operation, logged, and answered even when it fails. */
 export class Pipeline {
-  private readonly tools: Map<string, Tool>;
+  private readonly byName: Map<string, Tool>;
 
   constructor(
-    tools: Tool[],
-    private readonly log: Logger,
-    private readonly outputFolder: string,
+    private readonly tools: Tool[],
+    readonly settings: PipelineSettings,
   ) {
-    this.tools = new Map(tools.map((tool) => [tool.name, tool]));
+    this.byName = new Map(tools.map((tool) => [tool.name, tool]));
   }
 
   start(client: Client, name: string, args: unknown): Operation<Reply> {
     return new Operation(name, async (work) => {
-      const started = performance.now();
-      const reply = await this.run(client, work, name, args).catch((error) => this.failure(error, work));
-      this.log.debug({ tool: name, ms: performance.now() - started, failed: reply.isError === true }, 'call');
-      return reply;
+      const reply = await this.call(client, work, name, args);
+      return reply.softError && this.settings.strictErrors ? { ...reply, isError: true } : reply;
     });
   }
 
+  /** How long a request waits before its call becomes a job. The callers of other tools expect their own results. */
+  patienceFor(name: string): number {
+    return this.byName.get(name)?.toolsets.join() === 'core' ? this.settings.jobAfterMs : FOR_EVER_MS;
+  }
+
+  private async call(client: Client, work: Work, name: string, args: unknown): Promise<Reply> {
+    const started = performance.now();
+    const reply = await this.run(client, work, name, args).catch((error) => this.failure(error, work));
+    this.settings.log.debug({ tool: name, ms: performance.now() - started, failed: reply.isError === true }, 'call');
+    return reply;
+  }
+
   private async run(client: Client, work: Work, name: string, args: unknown): Promise<Reply> {
-    const tool = this.tools.get(name);
-    if (!tool) return refusal(`There is no tool ${name}. Tools: ${[...this.tools.keys()].join(', ')}.`);
+    const tool = this.byName.get(name);
+    if (!tool) return refusal(`There is no tool ${name}. The server's --tools flag decides which are offered.`);
+    const barred = bar(tool, client.rights);
+    if (barred) return refusal(barred);
     if (isDeeper(args, DEEPEST_ARGUMENTS))
       return refusal(`The arguments are nested more than ${DEEPEST_ARGUMENTS} levels deep.`);
     const parsed = tool.input.safeParse(args);
-    if (parsed.success) return tool.run(parsed.data, { client, work, outputFolder: this.outputFolder });
-    const problems = z.prettifyError(new z.ZodError(parsed.error.issues.slice(0, 10)));
-    return refusal(
-      `Nothing was done. ${name} takes: ${Object.keys(tool.input.shape).join(', ') || 'no arguments'}.\n${problems}`,
-    );
+    if (!parsed.success) {
+      const problems = z.prettifyError(new z.ZodError(parsed.error.issues.slice(0, 10)));
+      return refusal(
+        `Nothing was done. ${name} takes: ${Object.keys(tool.input.shape).join(', ') || 'no arguments'}.\n${problems}`,
+      );
+    }
+    const callTool = (name: string, args: unknown): Promise<Reply> => this.call(client, work, name, args);
+    return tool.run(parsed.data, {
+      client,
+      work,
+      callTool,
+      tools: this.tools,
+      outputFolder: this.settings.outputFolder,
+    });
   }
 
   private failure(error: unknown, work: Work): Reply {
@@ -51,11 +83,16 @@ export class Pipeline {
     if (error instanceof FileError) return refusal(error.message);
     const text = explain(error) ?? (work.signal.aborted ? 'The call was cancelled.' : undefined);
     if (text) return refusal(text);
-    this.log.error({ err: error, tool: work.title }, 'unexpected failure');
-    return refusal(
-      `${work.title} failed: ${error instanceof Error ? error.message : String(error)}. Look at the screen before going on.`,
-    );
+    this.settings.log.error({ err: error, tool: work.title }, 'unexpected failure');
+    return refusal(`${work.title} failed: ${error instanceof Error ? error.message : String(error)}`);
   }
+}
+
+function bar({ name, access }: Tool, { profile, limits }: Rights): string | undefined {
+  if ((profile === 'exploration' && access !== 'read') || (profile === 'analyst' && access === 'unguarded')) {
+    return `${name} is not available in the ${profile} profile.`;
+  }
+  return limits.readOnly && (access === 'write' || access === 'unguarded') ? READ_ONLY : undefined;
 }
 
 function refusal(text: string): Reply {

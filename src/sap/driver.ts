@@ -6,7 +6,7 @@ import { decide, type Policy, withheld } from '../guard/policy.ts';
 import type { Work } from '../work/operation.ts';
 import { assertScreen, assertValues, questionFor, REFUSALS } from './approval.ts';
 import { Batch, type Handle, operationsOf } from './batch.ts';
-import { explain, mayHaveRun, Refusal, SapError } from './errors.ts';
+import { explain, mayHaveRun, NotApproved, Refusal, SapError } from './errors.ts';
 import type { Cause } from './history.ts';
 import { SCREEN_PROPERTIES } from './screen/elements.ts';
 import { fingerprintOf, type Screen } from './screen/model.ts';
@@ -29,6 +29,8 @@ export interface Environment {
 
 /** One operation's hold on a session. `act` is the only way to change anything in it, and always asks the guard. */
 export class Driver {
+  /** Whether a person has said yes to anything in this operation. */
+  approved = false;
   private current?: Screen;
 
   constructor(
@@ -73,6 +75,16 @@ export class Driver {
     session.history.see(screen, cause);
     this.current = screen;
     this.notation.learnFromFields(screen);
+  }
+
+  /** The active window, or one behind it. */
+  async window(id: string): Promise<Screen | undefined> {
+    const { screen, session } = this;
+    const level = Number(/\d+/.exec(id)?.[0]);
+    if (level >= screen.level) return level === screen.level ? screen : undefined;
+    const params = { target: session.target, root: id, properties: SCREEN_PROPERTIES };
+    const { root } = await this.environment.bridge.request('tree', params, this.work.signal);
+    return readScreen(root, (batch) => this.read(batch), session.identity);
   }
 
   async read(batch: Batch): Promise<void> {
@@ -150,11 +162,12 @@ export class Driver {
   private async obtainApproval(action: Action, commit: Commit): Promise<void> {
     const shown = this.unchecked;
     const answer = await this.work.ask(questionFor(action, commit, shown, this.session.history.changes));
-    if (answer !== 'approved') throw new Refusal(REFUSALS[answer]);
+    if (answer !== 'approved') throw new NotApproved(REFUSALS[answer], answer);
     await this.look();
     this.work.signal.throwIfAborted();
     if (fingerprintOf(this.unchecked) !== fingerprintOf(shown))
-      throw new Refusal(`The approval no longer holds. ${SCREEN_CHANGED}`);
+      throw new NotApproved(`The approval no longer holds. ${SCREEN_CHANGED}`, 'changed');
+    this.approved = true;
   }
 
   /** Stores each answer in its handle, and returns the one at which the batch stopped. */

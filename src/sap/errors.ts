@@ -1,10 +1,22 @@
 import { Code, ComError, LinkError, OutcomeUnknown } from '../../bridge/errors.ts';
+import type { Answer } from '../work/operation.ts';
 
 /** A failure whose message names the cause and the next step. */
 export class SapError extends Error {}
 
 /** The guard, or the person whom it asked, did not let an action run. */
 export class Refusal extends SapError {}
+
+/** A question was put, or should have been, and no yes came. */
+export class NotApproved extends Refusal {
+  constructor(
+    message: string,
+    /** `changed`: the yes came, but for a screen that is no longer the same. */
+    readonly answer: Exclude<Answer, 'approved'> | 'changed',
+  ) {
+    super(message);
+  }
+}
 
 const GONE = new Set<number>([
   Code.disconnected,

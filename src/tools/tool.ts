@@ -1,16 +1,21 @@
 import type { z } from 'zod';
+import type { Rights } from '../guard/rights.ts';
 import type { Binding } from '../sap/binding.ts';
 import type { Jobs } from '../work/jobs.ts';
 import type { Operation, Work } from '../work/operation.ts';
-
-export const TOOLSETS = ['core', 'classic', 'sapiom'] as const;
-export type Toolset = (typeof TOOLSETS)[number];
+import type { Toolset } from './toolsets.ts';
 
 export interface Reply {
   text?: string;
+  /** The object whose JSON is `text`, for scripts in code mode. */
+  data?: object;
   /** A PNG, shown after the text. */
   image?: Buffer;
+  /** For the client alone, never the model. */
+  meta?: Record<string, unknown>;
   isError?: boolean;
+  /** Why a classic tool did not succeed, although its result is an ordinary one. */
+  softError?: string;
   /** In place of an answer: the request goes on to attend this job. */
   follow?: Operation<Reply>;
 }
@@ -18,7 +23,10 @@ export interface Reply {
 /** What the server keeps for one MCP client. */
 export interface Client {
   binding: Binding;
+  rights: Rights;
   jobs: Jobs<Reply>;
+  /** As declared with its latest request. */
+  capabilities?: unknown;
   /** The screen that this client was last shown, so that the next answer can give only the changes. */
   shown?: { place: string; lines: string[] };
 }
@@ -28,14 +36,29 @@ export interface Context {
   work: Work;
   /** Where a file with a relative name goes. */
   outputFolder: string;
+  /** Every tool that the server was started with. */
+  tools: Tool[];
+  /** Runs another tool as part of this operation, with the same checks as a client's call. */
+  callTool: (name: string, args: unknown) => Promise<Reply>;
 }
+
+/**
+ * Who may call a tool at all. What it then does in SAP is the guard's decision, action by action.
+ * - `read`: everybody.
+ * - `mixed`: all but the exploration profile.
+ * - `write`: nor under --read-only.
+ * - `unguarded`: nor the analyst profile, since it changes things where the guard cannot see.
+ */
+export type Access = 'read' | 'mixed' | 'write' | 'unguarded';
 
 export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   name: string;
   toolsets: Toolset[];
   description: string;
-  /** For the client's annotations alone. What may run is decided by the guard, action by action. */
-  effect: 'reads' | 'writes' | 'destroys';
+  access: Access;
+  /** Where they do not follow from `access`. */
+  annotations?: { readOnlyHint?: boolean; destructiveHint?: boolean };
+  meta?: Record<string, unknown>;
   input: Input;
   run(args: z.output<Input>, context: Context): Promise<Reply>;
 }
@@ -49,6 +72,6 @@ export function describedAs<T>(listed: z.ZodType, checked: z.ZodType<T>): z.ZodT
   return listed.pipe(checked);
 }
 
-export function json(result: object): Reply {
-  return { text: JSON.stringify(result) };
+export function json(data: object): Reply {
+  return { text: JSON.stringify(data), data };
 }

@@ -25,7 +25,7 @@ export const act = tool({
 {"expect":{transaction,title,message,popup,present:target,values:{target:value}}} any of these
 {"if":{as expect},"then":[steps],"else":[steps]}
 It stops at an error, an unexpected popup, or a warning; "accept":["M3 305"] on a step confirms those warnings with Enter. The user is asked before anything is saved; never work around a refusal.`,
-  effect: 'writes',
+  access: 'mixed',
   input: z.strictObject({ steps: describedAs(z.array(z.looseObject({})), steps) }),
   run: ({ steps }, { client, work }) =>
     client.binding.drive(work, async (driver) => {

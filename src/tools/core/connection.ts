@@ -8,7 +8,7 @@ export const listConnections = tool({
   name: 'sap_list_connections',
   toolsets: ['core', 'classic'],
   description: 'List the open SAP connections and sessions, in SAP Logon and Business Client.',
-  effect: 'reads',
+  access: 'read',
   input: z.strictObject({}),
   async run(_, { client }) {
     const connections = await client.binding.services.desktop.connections();
@@ -21,7 +21,7 @@ export const connectExisting = tool({
   name: 'sap_connect_existing',
   toolsets: ['core', 'classic'],
   description: 'Attach to an open session, by indexes or by system (DEV or DEV/100). Not needed when only one is open.',
-  effect: 'reads',
+  access: 'read',
   input: z.strictObject({
     connection_index: z.int().default(0),
     session_index: z.int().default(0),
@@ -41,7 +41,8 @@ export const connect = tool({
   toolsets: ['core', 'classic'],
   description:
     "Open an SAP Logon entry by its exact name and log on. A password comes only from the server's settings; never ask for one.",
-  effect: 'writes',
+  access: 'read',
+  annotations: { readOnlyHint: false },
   input: z.strictObject({
     system_description: z.string(),
     client: optionalText,
@@ -58,7 +59,8 @@ export const disconnect = tool({
   name: 'sap_disconnect',
   toolsets: ['core', 'classic'],
   description: 'Let go of the session. Closes it only if sap_connect opened it.',
-  effect: 'destroys',
+  access: 'read',
+  annotations: { readOnlyHint: false, destructiveHint: true },
   input: z.strictObject({}),
   async run(_, { client }) {
     const { wasAttached, closed } = await client.binding.disconnect();

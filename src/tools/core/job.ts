@@ -10,7 +10,7 @@ export const job = tool({
   toolsets: ['core'],
   description:
     'A call that takes over 45 s returns a job id and goes on. wait gives its result, and puts its questions to the user. Without id, status lists the jobs.',
-  effect: 'reads',
+  access: 'read',
   input: z.strictObject({ id: z.string().optional(), action: z.enum(['status', 'wait', 'cancel']).default('status') }),
   async run({ id, action }, { client: { jobs } }) {
     const list = jobs.all.map(jobLine).join('\n') || 'There are no jobs.';

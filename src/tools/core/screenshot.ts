@@ -10,7 +10,7 @@ export const screenshot = tool({
   toolsets: ['core', 'classic'],
   description:
     'A picture of the active window, for what sap_snapshot cannot read. save_path also writes it to a new .png file.',
-  effect: 'reads',
+  access: 'read',
   input: z.strictObject({ save_path: z.string().default(''), inline: z.boolean().default(true) }),
   async run({ save_path, inline }, { client, work }) {
     if (save_path && !/\.png$/i.test(save_path)) throw new SapError('save_path must end in .png.');

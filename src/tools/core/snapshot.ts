@@ -15,7 +15,7 @@ export const snapshot = tool({
   toolsets: ['core'],
   description:
     'The active SAP window as text. `e3 Label = "x"` takes input, `e4 Label: "x"` is read-only, `[e5 Text]` is a button; e3 is a ref. scope: "menu", or a target (box, tab, field, control) to see in detail.',
-  effect: 'reads',
+  access: 'read',
   input: z.strictObject({ scope: z.string().optional(), offset: z.int().min(0).optional() }),
   run: ({ scope, offset = 0 }, { client, work }) =>
     client.binding.drive(work, async (driver) => {

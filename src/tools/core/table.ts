@@ -37,7 +37,7 @@ export const table = tool({
   description: `Read a grid, table control or classic list, at any length, as tab-separated rows or exact sums. Columns go by name or title.
 where: {column: value | [values] | {"from","to"} | {"exclude":[…]} | {"contains":"x"}}.
 file (.xlsx, .csv, .jsonl) gets every row and you get a receipt; prefer it for many rows. Tell the user whatever it marks as partial. method "sap-export" is faster on large grids and needs download authority.`,
-  effect: 'reads',
+  access: 'read',
   input,
   async run(request, { client, work, outputFolder }) {
     const { file, offset, limit, columns, group_by, sum } = request;

@@ -13,7 +13,7 @@ export const tree = tool({
   toolsets: ['core'],
   description:
     'Outline a tree from its top or from path ("A > B"), depth levels down; + marks a branch with more below. search gives the paths of nodes that contain the text.',
-  effect: 'reads',
+  access: 'read',
   input: z.strictObject({
     tree: z.string().optional(),
     path: z.string().optional(),

@@ -1,0 +1,10 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+
+/** Where settings and tokens live: never in the assistant's workspace. */
+export function homeFolder(): string {
+  const { SAPWRIGHT_HOME, APPDATA, XDG_CONFIG_HOME } = process.env;
+  const shared =
+    process.platform === 'darwin' ? join(homedir(), 'Library', 'Application Support') : join(homedir(), '.config');
+  return SAPWRIGHT_HOME || join(APPDATA || XDG_CONFIG_HOME || shared, 'sapwright');
+}

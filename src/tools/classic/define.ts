@@ -1,0 +1,57 @@
+import type { z } from 'zod';
+import { ComError } from '../../../bridge/errors.ts';
+import type { Driver } from '../../sap/driver.ts';
+import { explain, isGone, Refusal, SapError } from '../../sap/errors.ts';
+import { type Access, type Context, json, type Tool, tool } from '../tool.ts';
+
+export type Result = Record<string, unknown>;
+
+interface ClassicTool<Input extends z.ZodObject> {
+  name: string;
+  access: Access;
+  description: string;
+  input: Input;
+  /** The arguments that say what was addressed. Every result repeats them, a failed one too. */
+  echo?: (keyof z.output<Input> & string)[];
+  run(args: z.output<Input>, driver: Driver, context: Context): Promise<Result>;
+}
+
+/** A failure inside SAP GUI whose result has further keys. */
+export class SoftError extends SapError {
+  constructor(
+    message: string,
+    readonly keys: Result,
+  ) {
+    super(message);
+  }
+}
+
+/**
+ * A tool of mcp-sap-gui that works in the attached session. What fails inside SAP GUI is an ordinary result with an
+ * `error` key. A refusal, a lost session and an unknown outcome are errors of the call.
+ */
+export function classic<Input extends z.ZodObject>({ echo = [], ...definition }: ClassicTool<Input>): Tool {
+  return tool({
+    ...definition,
+    toolsets: ['classic'],
+    run: (args, context) =>
+      context.client.binding.drive(context.work, async (driver) => {
+        const result: Result = await definition.run(args, driver, context).catch(soften);
+        const addressed = Object.fromEntries(echo.map((name) => [name, args[name]]));
+        const confirmed = driver.approved ? { confirmed_by_user: true } : {};
+        return { ...json({ ...addressed, ...result, ...confirmed }), softError: errorOf(result) };
+      }),
+  });
+}
+
+function soften(error: unknown): Result {
+  const isSoft = error instanceof ComError ? !isGone(error) : error instanceof SapError && !(error instanceof Refusal);
+  if (!isSoft) throw error;
+  return { ...(error instanceof SoftError && error.keys), error: explain(error) };
+}
+
+function errorOf({ error, failed, validation }: Result): string | undefined {
+  const cause =
+    error || (validation as Result | undefined)?.error || (Number(failed) > 0 && 'Some fields could not be set.');
+  return typeof cause === 'string' ? cause : undefined;
+}

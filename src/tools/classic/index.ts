@@ -1,0 +1,4 @@
+import { SHARED } from '../core/index.ts';
+import type { Tool } from '../tool.ts';
+
+export const TOOLS: Tool[] = [...SHARED];
