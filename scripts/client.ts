@@ -16,6 +16,7 @@ export interface Connected {
   pid: number;
   /** The tool's text. A failure throws. */
   call(this: void, name: string, args?: Record<string, unknown>): Promise<string>;
+  callCount(this: void): number;
 }
 
 /** A real MCP client on the built server. With `approve`, it can be asked. */
@@ -31,10 +32,13 @@ export async function connect(args: string[], approve?: () => Promise<boolean>):
     }));
   const transport = new StdioClientTransport({ command: process.execPath, args: [SERVER, ...args] });
   await client.connect(transport);
+  let calls = 0;
   return {
     client,
+    callCount: () => calls,
     pid: transport.pid ?? 0,
     async call(name, args = {}) {
+      calls++;
       const { content, isError } = await client.callTool({ name, arguments: args });
       const text = content.map((block) => (block.type === 'text' ? block.text : '')).join('');
       if (isError) throw new Error(text);

@@ -2,8 +2,9 @@
 import { screens } from './screens.ts';
 import { sidecar } from './sidecar.ts';
 import { startUp } from './start-up.ts';
+import { tables } from './tables.ts';
 
-const GROUPS = { 'start-up': startUp, screens, sidecar };
+const GROUPS = { 'start-up': startUp, screens, tables, sidecar };
 const wanted = process.argv.slice(2);
 
 console.log('| Measure | Result | Target | |\n|---|---|---|---|');

@@ -23,10 +23,10 @@ export async function screens(): Promise<Row[]> {
     ...(existsSync(CREATE_PERSON) ? await createPerson() : [skipped('Create Person', `${CREATE_PERSON} is absent`)]),
   );
 
-  const { client, call } = await connect(['--demo']);
+  const { client, call, callCount } = await connect(['--demo']);
   const answer = await call('sap_act', { steps: MATERIAL_LOOKUP });
-  const found = answer.includes('High-Grade Steel Plate 10mm');
-  rows.push({ ...atMost('Tool calls to show a material', 1, 1, '', `${encode(answer).length} tokens`), met: found });
+  if (!answer.includes('High-Grade Steel Plate 10mm')) throw new Error(answer);
+  rows.push(atMost('Tool calls to show a material', callCount(), 1, '', `${encode(answer).length} tokens`));
   rows.push(await serverTime('sap_snapshot on MM03', () => call('sap_snapshot')));
   let count = 0;
   await call('sap_act', { steps: [{ transaction: 'MM03' }] });

@@ -7,3 +7,12 @@ export const openMaterial = (transaction: string, material = 'MAT-001') => [
   ENTER,
   ENTER,
 ];
+
+export const EXECUTE = { key: 'F8' };
+export const VENDOR_ITEMS = [{ transaction: 'FBL1N' }, { set: { 'Company code': '1000' } }, EXECUTE];
+export const PURCHASE_ORDERS = [{ transaction: 'ME2M' }, EXECUTE];
+export const openView = (view: string, mode = 'Display') => [
+  { transaction: 'SM30' },
+  { set: { VIEWNAME: view } },
+  { click: mode },
+];

@@ -1,6 +1,6 @@
 import { Key } from '../../guard/standard.ts';
 import { nameOf, shownValue } from '../actions/fields.ts';
-import { sendKey, startTransaction } from '../actions/press.ts';
+import { focus, sendKey, startTransaction } from '../actions/press.ts';
 import type { Driver } from '../driver.ts';
 import { explain, SapError } from '../errors.ts';
 import { virtualKey } from '../keys.ts';
@@ -111,6 +111,7 @@ class Run {
 
   private async act(step: Step, result: StepResult): Promise<void> {
     const { driver } = this;
+    if (step.on) await focus(driver, driver.targets.one(step.on, READABLE));
     if (step.transaction) await startTransaction(driver, step.transaction);
     else if (step.set) await setFields(driver, step.set, result.values);
     else if (step.key) await sendKey(driver, virtualKey(step.key));

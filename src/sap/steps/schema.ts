@@ -64,6 +64,8 @@ export type Verb = keyof typeof verbs;
 export const VERBS = Object.keys(verbs) as Verb[];
 
 export type Step = { [V in Verb]?: z.infer<(typeof verbs)[V]> } & {
+  /** For a key: the field to put the cursor in first. */
+  on?: string;
   accept?: string | string[];
   then?: Step[];
   else?: Step[];
@@ -73,9 +75,16 @@ const branch: z.ZodType<Step[]> = z.array(z.lazy(() => step)).max(MOST_STEPS);
 
 const step: z.ZodType<Step> = z
   // oxlint-disable-next-line unicorn/no-thenable -- `then` is a list of steps, never a function
-  .strictObject({ ...verbs, accept: z.union([z.array(z.string()), z.string()]), then: branch, else: branch })
+  .strictObject({
+    ...verbs,
+    on: target,
+    accept: z.union([z.array(z.string()), z.string()]),
+    then: branch,
+    else: branch,
+  })
   .partial()
   .refine((step) => VERBS.filter((verb) => verb in step).length === 1, `needs exactly one of ${VERBS.join(', ')}`)
+  .refine((step) => 'key' in step || !('on' in step), '"on" goes with "key"')
   .refine((step) => 'if' in step === ('then' in step || 'else' in step), '"if" goes with "then" or "else"');
 
 export const steps = z.array(step).min(1).max(MOST_STEPS);

@@ -33,7 +33,8 @@ export class List implements Table {
   private lastHeadingRow = -1;
   /** Columns left of this position stay put when the list scrolls sideways. */
   private frozenTo = 0;
-  private firstPage: Page = new Map();
+  /** Read to find the columns, and good for one pass. */
+  private firstPage?: Page;
   private readonly start: { top: number; left: number };
   private left: number;
 
@@ -62,7 +63,7 @@ export class List implements Table {
   }
 
   get lineCount(): number {
-    return Math.max(this.element.extent?.rows ?? 0, this.firstPage.size);
+    return Math.max(this.element.extent?.rows ?? 0, new Set(this.element.children.map(({ cell }) => cell?.row)).size);
   }
 
   async *lines(columns: Column[], { skip, stay }: Reading = {}): AsyncGenerator<Line[]> {
@@ -109,10 +110,14 @@ export class List implements Table {
     return { shown, elements };
   }
 
+  private async readFirstPage(): Promise<Page> {
+    const isAtTop = await scrollUntil(this.driver, this.id, 0, (top) => top === 0);
+    if (!isAtTop) this.gaps.push(`${cannotScroll(this.driver, 0)} Earlier lines were not read.`);
+    return this.readPage();
+  }
+
   private async findColumns(): Promise<void> {
-    if (!(await scrollUntil(this.driver, this.id, 0, (top) => top === 0)))
-      this.gaps.push(`${cannotScroll(this.driver, 0)} Earlier lines were not read.`);
-    const page = await this.readPage();
+    const page = await this.readFirstPage();
     this.firstPage = page;
     const block: Piece[][] = [];
     for (const [row, line] of page) {
@@ -142,7 +147,8 @@ export class List implements Table {
 
   /** Each line below the heading once, as `[row, pieces]`. */
   private async *pages(): AsyncGenerator<[number, Piece[]][]> {
-    let page = this.firstPage;
+    let page = this.firstPage ?? (await this.readFirstPage());
+    this.firstPage = undefined;
     for (let last = -1; ; page = await this.readPage()) {
       const { top = 0, lastTop = 0, rows = 0 } = this.element.extent ?? {};
       const body = [...page]

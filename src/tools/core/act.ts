@@ -16,7 +16,7 @@ export const act = tool({
 {"transaction":"MM03"}
 {"set":{target:value}} value: text, true/false, a dropdown's key or text; a number, {"decimal":"1.50"} or {"date":"2027-03-04"} is put into the user's notation; a select-option also takes [values], {"from","to"}, {"exclude":[…]}, or [] to clear it
 {"variant":"NAME"}
-{"key":"Enter"} also F8, Shift+F4, Back, Save, Cancel
+{"key":"Enter"} also F8, Shift+F4, Back, Save, Cancel; {"key":"F4","on":target} for a field's value help
 {"click":target} button, tab, link, grid toolbar button, or menu path "Goto > Header"
 {"row":{"where":{column:value},"set":{column:value},"select":true|"only","open":column,"nth":n,"table":target}} the one matching row, wherever it is
 {"append":{"rows":[{column:value}],"table":target}}

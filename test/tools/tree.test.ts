@@ -1,0 +1,53 @@
+import { describe, expect, test } from 'vitest';
+import { startDemo } from '../support/server.ts';
+
+const IMG = [{ transaction: 'SPRO' }, { key: 'F5' }];
+const CLUSTER = [{ transaction: 'SM34' }, { set: { 'VCLDIR-VCLNAME': 'ZVC_PLANTS' } }, { click: 'Display' }];
+
+describe.each(['stable', 'renumbered'])('with %s keys', (keys) => {
+  const start = () => startDemo({ switches: { 'tree-keys': keys } });
+
+  test('an outline marks what it leaves out, and a search loads it', async () => {
+    const sap = await start();
+    await sap.act(...IMG);
+    expect((await sap.call('sap_tree')).text).toContain('\n Enterprise Structure +\n');
+    expect((await sap.call('sap_tree', { path: 'Enterprise Structure', depth: 1 })).text).toBe(
+      'Enterprise Structure\n Definition +\n Assignment +',
+    );
+    expect((await sap.call('sap_tree', { search: 'define countries' })).text).toMatch(
+      /^1 matches.*\n.*SAP NetWeaver > General Settings > Set Countries > Define Countries$/,
+    );
+  });
+
+  test('a link deep in an unloaded branch is followed', async () => {
+    const { text } = await (await start()).act(...IMG, { node: 'Enterprise Structure > Definition > Define Plant' });
+    expect(text).toContain('View "Plants"');
+  });
+
+  test('a tree with padded keys that listens for items gets an item double-click', async () => {
+    const sap = await start();
+    await sap.act(...CLUSTER, { row: { where: { WERKS: '1000' }, select: true } });
+    const path = (await sap.call('sap_tree', { search: 'Storage' })).text.split('\n')[1];
+    expect((await sap.act({ node: path })).text).toMatch(/View "Storage locations"/i);
+  });
+
+  test('a favourite starts its transaction', async () => {
+    const sap = await start();
+    const path = (await sap.call('sap_tree', { search: 'MM03' })).text.split('\n')[1];
+    expect((await sap.act({ node: path })).text).toContain('· MM03 ·');
+  });
+});
+
+test('a node that is not there, or does nothing, is an error that says why', async () => {
+  const sap = await startDemo();
+  expect((await sap.act(...IMG, { node: 'Enterprise Structure > Nope' })).text).toMatch(
+    /No node is called "Nope".*"Definition", "Assignment"/,
+  );
+});
+
+test('branches that may not be loaded are reported', async () => {
+  const sap = await startDemo({ flags: ['--read-only'], switches: { start: 'SPRO', 'user-does': '/5' } });
+  expect((await sap.call('sap_tree', { search: 'Plant' })).text).toMatch(
+    /^PARTIAL: 2 branches are not loaded.*read-only[^]*0 matches/,
+  );
+});
