@@ -17,6 +17,8 @@ import { cannotScroll, current, restoreScroll, scroll, scrollUntil, topOf } from
 import { type Column, type Line, named, type Reading, skipper, type Table } from './table.ts';
 
 const HORIZONTAL = 'HorizontalScrollbar';
+/** Lines that a page repeats of the one before, since the fixed top of a list may reach below its heading. */
+const OVERLAP = 3;
 
 /** The lines of one page by screen row, each as wide as the list. */
 type Page = Map<number, Piece[]>;
@@ -31,6 +33,7 @@ export class List implements Table {
   private headingTexts = new Set<string>();
   /** The screen rows down to this one repeat on every page. */
   private lastHeadingRow = -1;
+  private firstBodyRow = 0;
   /** Columns left of this position stay put when the list scrolls sideways. */
   private frozenTo = 0;
   /** Read to find the columns, and good for one pass. */
@@ -97,8 +100,8 @@ export class List implements Table {
   /** Brings a line into view, and returns its cells with the element of each that can be seen beside `column`. */
   async reveal(row: number, column?: Column): Promise<{ shown: Line['cells']; elements: (Element | undefined)[] }> {
     const inView = (top: number): boolean =>
-      row - top > this.lastHeadingRow && this.element.children.some(({ cell }) => cell?.row === row - top);
-    if (!(await scrollUntil(this.driver, this.id, row - this.lastHeadingRow - 1, inView)))
+      row - top >= this.firstBodyRow && this.element.children.some(({ cell }) => cell?.row === row - top);
+    if (!(await scrollUntil(this.driver, this.id, row - this.firstBodyRow - OVERLAP, inView)))
       throw new SapError(cannotScroll(this.driver, row));
     const screenRow = row - topOf(this.element);
     const shown = cellsOf((await this.readPage()).get(screenRow) ?? [], this.headings);
@@ -134,6 +137,7 @@ export class List implements Table {
 
     const titled = block.toSorted((a, b) => b.length - a.length)[0] ?? [];
     const body = [...page].flatMap(([row, line]) => (row > this.lastHeadingRow ? line : []));
+    this.firstBodyRow = [...page.keys()].find((row) => row > this.lastHeadingRow) ?? 0;
     // Checkboxes have no heading, and some lists have none at all.
     const firstTitleAt = titled[0]?.at ?? Number.POSITIVE_INFINITY;
     const untitled = new Map(
@@ -149,20 +153,26 @@ export class List implements Table {
   private async *pages(): AsyncGenerator<[number, Piece[]][]> {
     let page = this.firstPage ?? (await this.readFirstPage());
     this.firstPage = undefined;
-    for (let last = -1; ; page = await this.readPage()) {
+    for (let last: [number, Piece[]] = [-1, []]; ; page = await this.readPage()) {
       const { top = 0, lastTop = 0, rows = 0 } = this.element.extent ?? {};
       const body = [...page]
         .filter(([row]) => row > this.lastHeadingRow)
         .map(([row, line]): [number, Piece[]] => [row + top, line]);
-      yield body.filter(([row]) => row > last);
-      last = Math.max(last, body.at(-1)?.[0] ?? top + this.lastHeadingRow + 1);
-      this.driver.work.progress(last, rows, 'lines read');
+      // The last line read must be on this page too, or some may have been skipped.
+      if (last[1].length > 0 && textOfLine(page.get(last[0] - top)) !== textOfLine(last[1])) {
+        return void this.gaps.push(
+          `The pages of the list do not join after line ${last[0] + 1}. Later lines were not read.`,
+        );
+      }
+      const fresh = body.filter(([row]) => row > last[0]);
+      yield fresh;
+      last = fresh.at(-1) ?? [Math.max(last[0], top + this.firstBodyRow), []];
+      this.driver.work.progress(last[0], rows, 'lines read');
       this.driver.work.signal.throwIfAborted();
       if (top >= lastTop) return;
-      // The last line read comes first on the next page, which leaves no room for a skipped one.
-      const next = Math.max(top + 1, last - this.lastHeadingRow - 1);
+      const next = Math.max(top + 1, last[0] - this.firstBodyRow - OVERLAP + 1);
       if (!(await scrollUntil(this.driver, this.id, next, (reached) => reached > top && reached <= next))) {
-        return void this.gaps.push(`${cannotScroll(this.driver, last + 1)} Later lines were not read.`);
+        return void this.gaps.push(`${cannotScroll(this.driver, last[0] + 1)} Later lines were not read.`);
       }
     }
   }
