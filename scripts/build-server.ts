@@ -19,6 +19,7 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
+  loader: { '.html': 'text' },
   external: ['sharp'],
   // The SDK's Node shim builds an Ajv instance at start, for validation that this server does with zod.
   alias: { '@modelcontextprotocol/server/_shims': './scripts/sdk-shims.ts' },

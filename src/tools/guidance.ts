@@ -19,7 +19,16 @@ export interface Prompt {
   text(value: string): Promise<string>;
 }
 
-export const RESOURCES: Resource[] = [];
+export const PREVIEW_CARD: Resource = {
+  uri: 'ui://sapwright/preview',
+  name: 'sap-preview-card',
+  description: 'The card that shows a result of sap_preview.',
+  mimeType: 'text/html;profile=mcp-app',
+  toolsets: ['core', 'classic'],
+  read: async () => (await import('./core/preview-card.html')).default,
+};
+
+export const RESOURCES: Resource[] = [PREVIEW_CARD];
 
 export const PROMPTS: Prompt[] = [];
 

@@ -18,6 +18,8 @@ export interface Options {
   person?: (question: string) => boolean | Promise<boolean>;
   /** How long the person takes. */
   thinkMs?: number;
+  /** What the client declares besides elicitation. */
+  capabilities?: object;
   env?: Record<string, string>;
   folder?: string;
 }
@@ -56,7 +58,7 @@ export async function startServer(args: string[], options: Options = {}) {
   };
 
   const identity = { name: 'test', version: '1' };
-  const capabilities = person ? { elicitation: {} } : {};
+  const capabilities = { ...options.capabilities, ...(person && { elicitation: {} }) };
   const modern = new ModernClient(identity, { capabilities, versionNegotiation: { mode: 'auto' } });
   const legacy = new LegacyClient(identity, { capabilities });
   if (person) {
