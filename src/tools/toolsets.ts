@@ -4,9 +4,10 @@ import type { Tool } from './tool.ts';
 const REGISTRY = {
   core: () => import('./core/index.ts'),
   classic: () => import('./classic/index.ts'),
+  sapiom: () => import('./sapiom/index.ts'),
 } satisfies Record<string, () => Promise<{ TOOLS: Tool[] }>>;
 
-export type Toolset = 'core' | 'classic';
+export type Toolset = 'core' | 'classic' | 'sapiom';
 export const TOOLSETS = Object.keys(REGISTRY) as Toolset[];
 
 export async function loadTools(toolsets: Toolset[]): Promise<Tool[]> {
