@@ -20,7 +20,7 @@ await build({
   platform: 'node',
   target: 'node20',
   loader: { '.html': 'text' },
-  external: ['sharp'],
+  external: ['sharp', 'esbuild'],
   // The SDK's Node shim builds an Ajv instance at start, for validation that this server does with zod.
   alias: { '@modelcontextprotocol/server/_shims': './scripts/sdk-shims.ts' },
   banner: { js: BANNER },
