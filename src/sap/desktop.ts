@@ -4,6 +4,7 @@ import type { Engine, Target } from '../../bridge/protocol.ts';
 import { type Batch, operationsOf } from './batch.ts';
 import { SapError } from './errors.ts';
 import { Session } from './session.ts';
+import { Siblings } from './siblings.ts';
 
 export const SAP_LOGON = 'SAPGUI';
 
@@ -43,7 +44,10 @@ export class Desktop {
 
   session(open: OpenSession): Session {
     const key = JSON.stringify(targetOf(open));
-    const session = this.sessions.get(key) ?? new Session(targetOf(open), open.info.readOnly);
+    const session =
+      this.sessions.get(key) ??
+      new Session(targetOf(open), open.info.readOnly, new Siblings(() => this.sessionsOfLogon(open)));
+    session.siblings.know(open);
     const { system, client, user } = open.info;
     session.identity = user ? { system, client, user } : undefined;
     this.sessions.set(key, session);
@@ -57,6 +61,13 @@ export class Desktop {
       operations: operationsOf(batch.handles),
     });
     for (const [index, handle] of batch.handles.entries()) handle.value = values[index];
+  }
+
+  private async sessionsOfLogon({ connection, info }: OpenSession): Promise<OpenSession[]> {
+    return openSessions(await this.connections()).filter(
+      (other) =>
+        other.connection.engine.name === connection.engine.name && other.info.systemSessionId === info.systemSessionId,
+    );
   }
 }
 

@@ -3,6 +3,7 @@ import { Lock } from '../work/lock.ts';
 import { History } from './history.ts';
 import type { Identity } from './screen/model.ts';
 import { Refs } from './screen/refs.ts';
+import type { Siblings } from './siblings.ts';
 
 /** What is remembered of one SAP session between calls, whichever client makes them. */
 export class Session {
@@ -18,5 +19,6 @@ export class Session {
     readonly target: Target,
     /** The server lets scripts read and nothing else, not even scroll. */
     readonly scriptingReadOnly: boolean,
+    readonly siblings: Siblings,
   ) {}
 }

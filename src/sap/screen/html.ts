@@ -1,0 +1,31 @@
+import { Batch } from '../batch.ts';
+import type { Driver } from '../driver.ts';
+import type { Element } from './model.ts';
+
+export interface Page {
+  browser: 'Internet Explorer' | 'Edge';
+  /** Absent where the page is out of reach, as it always is under Edge. */
+  text?: string;
+  url?: string;
+}
+
+export function isHtmlViewer({ type }: Element): boolean {
+  return type === 'HTMLViewer';
+}
+
+export async function readPage(driver: Driver, { id }: Element): Promise<Page> {
+  const first = new Batch();
+  const type = first.find(id).get('GetBrowserControlType');
+  await driver.read(first);
+  // Releases that cannot tell have Internet Explorer only.
+  if (type.optional?.number === 1) return { browser: 'Edge' };
+  const second = new Batch();
+  const browser = second.find(id).get('BrowserHandle');
+  const [url, text] = [browser.get('LocationURL'), browser.get('Document').get('body').get('innerText')];
+  await driver.read(second);
+  return {
+    browser: 'Internet Explorer',
+    text: text.optional?.text.replace(/\r\n?/g, '\n').trim(),
+    url: url.optional?.text,
+  };
+}
