@@ -74,11 +74,11 @@ export type Step = { [V in Verb]?: z.infer<(typeof verbs)[V]> } & {
 const branch: z.ZodType<Step[]> = z.array(z.lazy(() => step)).max(MOST_STEPS);
 
 const step: z.ZodType<Step> = z
-  // oxlint-disable-next-line unicorn/no-thenable -- `then` is a list of steps, never a function
   .strictObject({
     ...verbs,
     on: target,
     accept: z.union([z.array(z.string()), z.string()]),
+    // oxlint-disable-next-line unicorn/no-thenable -- `then` is a list of steps, never a function
     then: branch,
     else: branch,
   })
