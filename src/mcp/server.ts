@@ -50,7 +50,7 @@ function serveGuidance(server: Server, enabled: Toolset[]): void {
   server.setRequestHandler('resources/read', async ({ params: { uri } }) => {
     const resource = resources.find((resource) => resource.uri === uri);
     if (!resource) throw new ResourceNotFoundError(uri);
-    return { contents: [{ uri, mimeType: resource.mimeType, text: await resource.read() }] };
+    return { contents: [{ uri, mimeType: resource.mimeType, text: await resource.read(enabled) }] };
   });
 
   server.setRequestHandler('prompts/list', () => ({
@@ -69,6 +69,6 @@ function serveGuidance(server: Server, enabled: Toolset[]): void {
         prompt ? `${prompt.name} needs ${prompt.argument}.` : `There is no prompt ${params.name}.`,
       );
     }
-    return { messages: [{ role: 'user', content: { type: 'text', text: await prompt.text(value) } }] };
+    return { messages: [{ role: 'user', content: { type: 'text', text: await prompt.text(value, enabled) } }] };
   });
 }
