@@ -23,6 +23,8 @@ await build({
   external: ['sharp', 'esbuild'],
   // The SDK's Node shim builds an Ajv instance at start, for validation that this server does with zod.
   alias: { '@modelcontextprotocol/server/_shims': './scripts/sdk-shims.ts' },
+  // write-file-atomic seeds its temporary names with it.
+  define: { __filename: 'import.meta.url' },
   banner: { js: BANNER },
   logLevel: 'warning',
 });

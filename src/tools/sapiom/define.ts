@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { SapiomError } from '../../sapiom/errors.ts';
+import { parsedOrText } from '../../sapiom/json.ts';
 import { type Context, type Reply, type Tool, tool } from '../tool.ts';
 
 interface SapiomTool<Input extends z.ZodObject> extends Omit<Tool<Input>, 'toolsets' | 'run'> {
@@ -17,11 +18,7 @@ export function sapiom<Input extends z.ZodObject>(definition: SapiomTool<Input>)
 
 /** For parameters that some clients send as a string of JSON. */
 export function coerced(value: unknown): unknown {
-  try {
-    return typeof value === 'string' ? JSON.parse(value) : value;
-  } catch {
-    return value;
-  }
+  return typeof value === 'string' ? parsedOrText(value) : value;
 }
 
 function replyOf(result: object | string): Reply {

@@ -1,0 +1,46 @@
+import { type Account, signedInAccount } from './account/environment.ts';
+import { SapiomError } from './errors.ts';
+import { exchange, messageOf, send } from './http.ts';
+
+const KEY_HINT = 'The key may be revoked or lack this right. Call sapiom_logout, then sapiom_authenticate.';
+
+/** Sapiom's API as the signed-in user, for one call of a tool. Throws `NOT_AUTHENTICATED` when signed out. */
+export class Api {
+  constructor(
+    readonly signal: AbortSignal,
+    readonly account: Account = signedInAccount(),
+  ) {}
+
+  /** `path` is below the environment's apiURL. Any status but 2xx is thrown as `HTTP_<status>`. */
+  async request(method: string, path: string, body?: object): Promise<unknown> {
+    const answer = await exchange(this.account.apiURL + path, {
+      method,
+      headers: this.headers,
+      body: body && JSON.stringify(body),
+      signal: this.signal,
+    });
+    if (answer.ok) return answer.body;
+    const isAboutKey = answer.status === 401 || answer.status === 403;
+    throw new SapiomError(`HTTP_${answer.status}`, messageOf(answer), isAboutKey ? { hint: KEY_HINT } : {});
+  }
+
+  events(path: string): Promise<Response> {
+    const headers = { ...this.headers, accept: 'text/event-stream' };
+    return send(this.account.apiURL + path, { headers, signal: this.signal });
+  }
+
+  private get headers(): Record<string, string> {
+    return { 'x-api-key': this.account.credentials.apiKey, 'content-type': 'application/json' };
+  }
+}
+
+/** A path of the Workflows API, each value one segment: workflows`/definitions/${id}/builds`. */
+export function workflows(parts: TemplateStringsArray, ...values: string[]): string {
+  return `/v1/workflows${String.raw(parts, ...values.map(segment))}`;
+}
+
+/** Encoding does not tame these three: a URL would then name another route. */
+export function segment(value: string): string {
+  if (/^\.{0,2}$/.test(value)) throw new SapiomError('BAD_INPUT', `"${value}" is not an id or a name.`);
+  return encodeURIComponent(value);
+}

@@ -1,0 +1,66 @@
+import { join } from 'node:path';
+import { type Options, scratchFolder, startServer } from '../server.ts';
+import { repositories, writeFiles } from './repositories.ts';
+import { API_KEY, Router } from './router.ts';
+
+export { commitAll, git, writeFiles } from './repositories.ts';
+export { ANSWERED, API_KEY, found, Router, refusal, reply } from './router.ts';
+
+export const CREDENTIALS = { apiKey: API_KEY, tenantId: 'tenant-1', organizationName: 'Acme', apiKeyId: 'key-1' };
+
+/** The fake Sapiom cloud. Each family of routes is a function that adds them to the router and returns its state. */
+export async function startCloud() {
+  const router = await Router.start();
+  const repos = repositories(router, scratchFolder());
+  return Object.assign(router, {
+    repositories: repos,
+  });
+}
+
+export type Cloud = Awaited<ReturnType<typeof startCloud>>;
+
+export interface SapiomOptions extends Options {
+  signedIn?: boolean;
+  flags?: string[];
+  cloud?: Cloud;
+  /** Laid over the environment's entry in the credentials file. */
+  entry?: object;
+}
+
+/** The built server with a home folder of its own, whose only environment is the fake cloud. */
+export async function startSapiom({ signedIn = true, flags = [], entry, ...options }: SapiomOptions = {}) {
+  const cloud = options.cloud ?? (await startCloud());
+  const home = scratchFolder();
+  const fake = { appURL: cloud.url, apiURL: cloud.url, ...(signedIn && { credentials: CREDENTIALS }), ...entry };
+  writeFiles(home, {
+    '.sapiom/credentials.json': JSON.stringify({ currentEnvironment: 'fake', environments: { fake } }),
+  });
+  const env = {
+    HOME: home,
+    USERPROFILE: home,
+    GIT_CONFIG_NOSYSTEM: '1',
+    // Named here too, so that not even a damaged file leads to a preset's hosts.
+    SAPIOM_ENVIRONMENT: 'fake',
+    BROWSER: `"${process.execPath}" --eval 0`,
+    ...options.env,
+  };
+  const server = await startServer(['--tools', 'sapiom', ...flags], { ...options, env });
+  return {
+    ...server,
+    cloud,
+    home,
+    credentialsFile: join(home, '.sapiom', 'credentials.json'),
+    /** The result of a call that must succeed. */
+    async ok(name: string, args = {}) {
+      const { text, isError } = await server.call(name, args);
+      if (isError) throw new Error(`${name} failed: ${text}`);
+      return JSON.parse(text);
+    },
+    /** The error of a call that must fail. */
+    async error(name: string, args = {}) {
+      const { text, isError } = await server.call(name, args);
+      if (!isError) throw new Error(`${name} succeeded: ${text}`);
+      return JSON.parse(text).error;
+    },
+  };
+}
