@@ -24,6 +24,8 @@ export interface ControlButton {
 export interface MenuItem {
   code: string;
   text: string;
+  /** From 0, separators counted. */
+  position: number;
   items: MenuItem[];
 }
 
@@ -96,7 +98,12 @@ export async function showMenu(driver: Driver, owner: Element, open: (control: H
     return lists.map((answer) =>
       (answer.optional?.list ?? [])
         .filter(Array.isArray)
-        .map(([code, text]) => ({ code: textOf(code).trim(), text: textOf(text).trim(), items: [] })),
+        .map(([code, text], position) => ({
+          code: textOf(code).trim(),
+          text: textOf(text).trim(),
+          position,
+          items: [],
+        })),
     );
   };
   const [items = []] = await read([[]]);

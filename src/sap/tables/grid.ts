@@ -89,11 +89,12 @@ export class Grid implements Table {
     return grid;
   }
 
-  async *lines(columns: Column[], { skip = 0, stay }: Reading = {}): AsyncGenerator<Line[]> {
-    const start = await this.rowAfter(skip);
+  async *lines(columns: Column[], { skip = 0, stay, from, until = Infinity }: Reading = {}): AsyncGenerator<Line[]> {
+    const start = from ?? (await this.rowAfter(skip));
+    const end = Math.min(until, this.lineCount);
     const pages = this.driver.session.scriptingReadOnly
-      ? this.loadedLines(columns, start)
-      : this.scrolledLines(columns, start, stay);
+      ? this.loadedLines(columns, start, end)
+      : this.scrolledLines(columns, start, end, stay);
     const totals: number[] = [];
     for await (const page of pages) {
       for (const { row, level } of page) if (level > 0) totals.push(row);
@@ -189,20 +190,21 @@ export class Grid implements Table {
     return row;
   }
 
-  private async *scrolledLines(columns: Column[], start: number, stay?: boolean): AsyncGenerator<Line[]> {
+  private async *scrolledLines(columns: Column[], start: number, end: number, stay?: boolean): AsyncGenerator<Line[]> {
     const { lineCount, pageSize } = this.shape;
-    if (start >= lineCount) return;
+    if (start >= end) return;
     const mostPages = Math.max(1, Math.floor(CELLS_A_REQUEST / (pageSize * (columns.length + 1))));
     let first: Line | undefined;
     try {
       await this.showColumns(columns);
       // Few pages at first, since most reads want only the beginning.
-      for (let row = start, pages = 1; row < lineCount; pages = Math.min(pages * 2, mostPages)) {
+      for (let row = start, pages = 1; row < end; pages = Math.min(pages * 2, mostPages)) {
         this.driver.work.signal.throwIfAborted();
         const tops = range(0, pages)
           .map((page) => row + page * pageSize)
-          .filter((top) => top < lineCount);
-        const lines = (await this.pagesAt(tops, columns)).flat().filter((line, index) => line.row === row + index);
+          .filter((top) => top < end);
+        const read = (await this.pagesAt(tops, columns, Math.min(pageSize, end - row))).flat();
+        const lines = read.filter((line, index) => line.row === row + index && line.row < end);
         if (lines.length === 0) return void this.gaps.push(`The grid does not scroll to line ${row + 1}.`);
         first ??= lines[0];
         row += lines.length;
@@ -210,7 +212,7 @@ export class Grid implements Table {
         yield lines;
       }
       // A person who sorts meanwhile leaves the row count as it is.
-      if (lineCount - start <= pageSize) return;
+      if (end - start <= pageSize) return;
       const [again] = (await this.pagesAt([start], columns, 1)).flat();
       if (JSON.stringify(again?.cells) !== JSON.stringify(first?.cells)) throw new SapError(CHANGED);
     } finally {
@@ -219,14 +221,14 @@ export class Grid implements Table {
   }
 
   /** Without scrolling: the rows in view, and those around them that are plainly loaded. */
-  private async *loadedLines(columns: Column[], start: number): AsyncGenerator<Line[]> {
-    const { lineCount, pageSize, firstRow } = this.shape;
+  private async *loadedLines(columns: Column[], start: number, end: number): AsyncGenerator<Line[]> {
+    const { pageSize, firstRow } = this.shape;
     const positions = columns.map(({ name }) => this.columns.findIndex((column) => column.name === name));
     let read = 0;
-    for (let top = start; top < lineCount; top += pageSize) {
+    for (let top = start; top < end; top += pageSize) {
       this.driver.work.signal.throwIfAborted();
       const batch = new Batch();
-      const lines = this.ask(batch.find(this.id), range(top, Math.min(top + pageSize, lineCount)), this.columns);
+      const lines = this.ask(batch.find(this.id), range(top, Math.min(top + pageSize, end)), this.columns);
       await this.driver.read(batch);
       const loaded = lines().filter(
         (line) => (line.row >= firstRow && line.row < firstRow + pageSize) || isLoaded(line),
@@ -235,7 +237,7 @@ export class Grid implements Table {
       read += loaded.length;
       yield loaded.map((line) => ({ ...line, cells: positions.map((position) => line.cells[position] ?? null) }));
     }
-    const missing = lineCount - start - read;
+    const missing = end - start - read;
     if (missing > 0)
       this.gaps.push(
         `${missing} lines are not loaded in SAP GUI, and this system's read-only scripting forbids scrolling to them.`,

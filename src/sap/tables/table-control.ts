@@ -51,27 +51,28 @@ export class TableControl implements Table {
     return this.element.extent?.rows ?? 0;
   }
 
-  async *lines(columns: Column[], { skip, stay, withSelection }: Reading = {}): AsyncGenerator<Line[]> {
+  async *lines(columns: Column[], reading: Reading = {}): AsyncGenerator<Line[]> {
+    const { skip, stay, withSelection, from = 0, dropdownKeys } = reading;
     const positions = columns.map((column) => this.columns.indexOf(column));
     const wanted = skipper(skip);
-    for await (const rows of this.pages(stay, withSelection)) {
-      const records = rows.filter(({ cells }) => cells.some(hasContent));
+    for await (const rows of this.pages(stay, withSelection, from)) {
+      const records = rows.filter(({ row, cells }) => row >= from && cells.some(hasContent));
       yield wanted(
         records.map(({ row, cells, selected }) => ({
           row,
           level: 0,
           selected,
-          cells: positions.map((position) => shownOf(cells[position])),
+          cells: positions.map((position) => shownOf(cells[position], dropdownKeys)),
         })),
       );
     }
   }
 
   /** Every row once, padding included, up to the end or the first page that is all padding. */
-  async *pages(stay?: boolean, withSelection?: boolean): AsyncGenerator<VisibleRow[]> {
+  async *pages(stay?: boolean, withSelection?: boolean, from = 0): AsyncGenerator<VisibleRow[]> {
     const start = topOf(this.element);
     try {
-      for (let next = 0, mayGoOn = true; ; ) {
+      for (let next = Math.min(from, this.element.extent?.lastTop ?? 0), mayGoOn = true; ; ) {
         this.driver.work.signal.throwIfAborted();
         if (!(await this.reveal(next))) {
           const top = topOf(this.element);
@@ -132,7 +133,8 @@ function hasContent(cell: Element | undefined): boolean {
   return cell !== undefined && cell.kind !== 'button' && Boolean(shownOf(cell));
 }
 
-export function shownOf(cell: Element | undefined): Shown {
+export function shownOf(cell: Element | undefined, dropdownKey = false): Shown {
   if (!cell) return '';
+  if (dropdownKey && cell.kind === 'dropdown') return cell.key.trim();
   return isField(cell) ? fieldValue(cell) : cell.text.trim();
 }

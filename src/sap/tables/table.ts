@@ -24,6 +24,12 @@ export interface Line {
 export interface Reading {
   /** Records to pass over. */
   skip?: number;
+  /** In a grid or table control, the line to begin at, in place of `skip`. */
+  from?: number;
+  /** In a grid, the line to stop before. */
+  until?: number;
+  /** In a table control, a dropdown gives its key and not its text. */
+  dropdownKeys?: boolean;
   withSelection?: boolean;
   /** Leave the table where the read ends, for a caller that scrolls on anyway. */
   stay?: boolean;

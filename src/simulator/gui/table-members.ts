@@ -1,6 +1,15 @@
 import { Code } from '../../../bridge/errors.ts';
 import { invalid, raise } from '../automation/errors.ts';
-import { constants, type Members, part, property, query, type Subject, writable } from '../automation/members.ts';
+import {
+  action,
+  constants,
+  type Members,
+  part,
+  property,
+  query,
+  type Subject,
+  writable,
+} from '../automation/members.ts';
 import type { Field } from '../server/screen.ts';
 import { plain } from './common-members.ts';
 import type { Element } from './element.ts';
@@ -37,7 +46,11 @@ function tableColumn(self: Element, { label, description = label, length }: Fiel
   return part('GuiTableColumn', {
     ...cellsOf(self, new RegExp(`\\[${index},\\d+]$`)),
     ...constants({ Title: dialog.say(label), Tooltip: dialog.say(description), Type: 'GuiTableColumn' }),
-    ...constants({ Fixed: index === 0, Selected: false, Width: length }),
+    ...constants({
+      Fixed: index === 0,
+      Selected: self.widget.table?.selectedColumns.has(index) ?? false,
+      Width: length,
+    }),
   });
 }
 
@@ -53,6 +66,10 @@ export const tableControl: Members<Element> = {
   CurrentRow: property((self) => cursorIndex(self, 2)),
   Columns: property((self) => self.widget.table?.columns.map((field, index) => tableColumn(self, field, index)) ?? []),
   Rows: property((self) => Array.from({ length: visibleRows(self) }, (_, row) => tableRow(self, topRow(self) + row))),
+  SelectAllColumns: action('', ({ widget: { table } }) => {
+    for (const index of table?.columns.keys() ?? []) table?.selectedColumns.add(index);
+  }),
+  DeselectAllColumns: action('', ({ widget }) => widget.table?.selectedColumns.clear()),
   GetCell: query('ii', (self, row, column) => cellAt(self, row, column) ?? invalid()),
   GetAbsoluteRow: query('i', (self, row) => {
     const visible = row >= topRow(self) && row < topRow(self) + visibleRows(self);

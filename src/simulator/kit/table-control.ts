@@ -23,6 +23,7 @@ export function isBlank(record: Values): boolean {
 export class TableControl {
   top = 0;
   readonly selected = new Set<number>();
+  private readonly selectedColumns = new Set<number>();
 
   constructor(
     private readonly dialog: Dialog,
@@ -57,7 +58,7 @@ export class TableControl {
     Object.assign(widget.props, { RowCount: maximum + visible, VisibleRowCount: visible, TableFieldName: name });
     return {
       ...widget,
-      table: { columns, selected: this.selected },
+      table: { columns, selected: this.selected, selectedColumns: this.selectedColumns },
       vertical: { position: this.top, maximum, pageSize: visible, scroll: mode === 'raises' ? undefined : scroll },
     };
   }

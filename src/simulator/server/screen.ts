@@ -37,6 +37,7 @@ export interface TableView {
   columns: Field[];
   /** By absolute row. */
   selected: Set<number>;
+  selectedColumns: Set<number>;
 }
 
 export interface Widget {
