@@ -1,4 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { parseCommand } from '../guard/command.ts';
+import { isMenuTransaction } from '../guard/standard.ts';
 import type { Work } from '../work/operation.ts';
 import { Batch } from './batch.ts';
 import {
@@ -18,6 +20,9 @@ import type { Logon, LogonData } from './logon.ts';
 import type { Session } from './session.ts';
 
 const SESSION_WAIT_MS = 30_000;
+const NEW_WINDOW_WAIT_MS = 15_000;
+/** After a message, which most likely says that no more sessions are allowed. */
+const UNLIKELY_WINDOW_WAIT_MS = 2000;
 const POLL_MS = 100;
 
 export interface Services extends Environment {
@@ -32,6 +37,8 @@ export class Binding {
   /** Stays set when the session closes, so that work never moves to another system unasked. */
   private session?: Session;
   private opened: Session[] = [];
+  /** After a disconnect, the only session left may be another system's. */
+  private attachesByItself = true;
 
   constructor(readonly services: Services) {}
 
@@ -88,22 +95,80 @@ export class Binding {
     return adopt();
   }
 
-  /** Lets go of the session. Only what `connect` opened is closed. */
-  async disconnect(): Promise<{ wasAttached: boolean; closed: number }> {
-    const { session, opened } = this;
+  /** The attached session, as SAP GUI lists it now. */
+  describe(work: Work): Promise<OpenSession> {
+    return this.drive(work, async ({ session }) => {
+      const open = await this.listing(session);
+      if (open) return open;
+      throw new SapError('The SAP session is busy. Try again when SAP has finished.');
+    });
+  }
+
+  /** Sends `/oCODE` and attaches the session that it opens, if one appears. It is ours if the one that opened it is. */
+  async openSession(driver: Driver, text: string): Promise<boolean> {
+    const { session, work } = driver;
+    const before = new Set((await session.siblings.list()).map(({ info }) => info.number));
+    const batch = new Batch();
+    batch.root.call('SendCommand', text);
+    await driver.act({ kind: 'command', text }, batch);
+
+    const command = parseCommand(text);
+    const only = (sessions: OpenSession[]): OpenSession | undefined =>
+      sessions.length === 1 ? sessions[0] : undefined;
+    // The user may open a window meanwhile. Theirs shows the menu; ours may show what a parameter transaction calls.
+    const started = await poll(
+      work,
+      async () => {
+        const fresh = (await session.siblings.list()).filter(({ info }) => !before.has(info.number));
+        return (
+          only(fresh.filter(({ info }) => 'code' in command && info.transaction === command.code)) ??
+          only(fresh.filter(({ info }) => !isMenuTransaction(info.transaction)))
+        );
+      },
+      driver.screen.message ? UNLIKELY_WINDOW_WAIT_MS : NEW_WINDOW_WAIT_MS,
+    );
+    if (!started) return false;
+    session.siblings.know(started);
+    if (this.opened.includes(session)) this.opened.push(this.services.desktop.session(started));
+    this.bind(started);
+    return true;
+  }
+
+  /** Lets go of the session, and closes those that are ours. With `work`, it waits for what is running in them. */
+  async disconnect(work?: Work): Promise<{ wasAttached: boolean; closed: number }> {
+    let closed = 0;
+    for (const own of new Set(this.opened.toReversed())) {
+      if (await (work ? own.lock.hold(work, () => this.close(own)) : this.close(own))) closed++;
+    }
+    const wasAttached = this.session !== undefined;
     this.session = undefined;
     this.opened = [];
-    let closed = 0;
-    for (const own of new Set(opened.toReversed())) {
-      const open = openSessions(await this.services.desktop.connections()).find((open) => isSession(open, own));
-      if (!open) continue;
-      const batch = new Batch();
-      const closing = batch.find(open.connection.id).call('CloseSession', open.id);
-      await this.services.desktop.tellEngine(open.connection.engine.name, batch);
-      closing.check();
-      closed++;
-    }
-    return { wasAttached: session !== undefined, closed };
+    if (wasAttached) this.attachesByItself = false;
+    return { wasAttached, closed };
+  }
+
+  /** Whether the attached session still exists. */
+  async isOpen(): Promise<boolean> {
+    return this.session !== undefined && (await this.listing(this.session)) !== undefined;
+  }
+
+  private async close(session: Session): Promise<boolean> {
+    const open = await this.listing(session);
+    if (!open) return false;
+    const batch = new Batch();
+    const closing = batch.find(open.connection.id).call('CloseSession', open.id);
+    await this.services.desktop.tellEngine(open.connection.engine.name, batch);
+    closing.check();
+    return true;
+  }
+
+  private async listing(session: Session): Promise<OpenSession | undefined> {
+    const connections = await this.services.desktop.connections().catch((error) => {
+      // SAP GUI has ended, or cannot be scripted any more.
+      if (error instanceof SapError) return [];
+      throw error;
+    });
+    return openSessions(connections).find((open) => isSession(open, session));
   }
 
   private bind(open: OpenSession): OpenSession {
@@ -112,6 +177,7 @@ export class Binding {
   }
 
   private async attachToOnly(work: Work): Promise<Session> {
+    if (!this.attachesByItself) throw new SapError('Not connected. Call sap_connect_existing or sap_connect.');
     const { desktop } = this.services;
     let connections: Connection[] = [];
     const only = await poll(work, async () => {
@@ -140,8 +206,12 @@ export class Binding {
   }
 }
 
-async function poll<T>({ signal }: Work, attempt: () => Promise<T | undefined>): Promise<T | undefined> {
-  const giveUpAt = Date.now() + SESSION_WAIT_MS;
+async function poll<T>(
+  { signal }: Work,
+  attempt: () => Promise<T | undefined>,
+  withinMs = SESSION_WAIT_MS,
+): Promise<T | undefined> {
+  const giveUpAt = Date.now() + withinMs;
   for (;;) {
     const found = await attempt();
     if (found || Date.now() > giveUpAt) return found;
@@ -150,7 +220,10 @@ async function poll<T>({ signal }: Work, attempt: () => Promise<T | undefined>):
 }
 
 function named(connections: Connection[], name: string): OpenSession {
-  const [system, client] = name.trim().toUpperCase().split('/');
+  const [system, client] = name
+    .trim()
+    .toUpperCase()
+    .split(/\/(.*)/);
   const matches = openSessions(connections).filter(
     ({ info }) => info.system === system && (!client || info.client === client),
   );

@@ -94,9 +94,13 @@ export class Driver {
   }
 
   async capture(): Promise<Buffer> {
+    return (await this.photograph()).png;
+  }
+
+  async photograph(): Promise<{ png: Buffer; method: string }> {
     const params = { target: this.session.target, window: this.screen.window.id };
-    const { png } = await this.environment.bridge.request('capture', params, this.work.signal);
-    return Buffer.from(png, 'base64');
+    const { png, method } = await this.environment.bridge.request('capture', params, this.work.signal);
+    return { png: Buffer.from(png, 'base64'), method };
   }
 
   /** What the guard makes of an action, without doing it. A refusal throws. */

@@ -46,14 +46,16 @@ export class Logon {
   }
 
   async finish(driver: Driver, data: LogonData): Promise<void> {
-    if (!this.credentials(data).password) return;
     const { system, program, level, message } = driver.screen;
-    if (program === LOGON_PROGRAM && level === 0) {
-      throw new SapError(
-        `Logon failed${message ? `: ${JSON.stringify(message.text)}` : ''}. Ask the user to log on in the open window.`,
-      );
+    if (this.credentials(data).password) {
+      if (program === LOGON_PROGRAM && level === 0) {
+        throw new SapError(
+          `Logon failed${message ? `: ${JSON.stringify(message.text)}` : ''}. Ask the user to log on in the open window.`,
+        );
+      }
+      this.unconfirmed.delete(system);
     }
-    this.unconfirmed.delete(system);
+    // This dialog follows single sign-on too.
     if (!driver.screen.elements.some(({ name }) => name.startsWith('MULTI_LOGON_OPT'))) return;
 
     const keepOthers = inputNamed(driver, KEEP_OTHER_LOGONS);

@@ -1,7 +1,9 @@
+import { ComError } from '../../../bridge/errors.ts';
+import { isError } from '../../../bridge/protocol.ts';
 import { MASK } from '../../../bridge/secrets.ts';
 import { Batch, type Handle, textOf } from '../batch.ts';
 import type { Driver } from '../driver.ts';
-import { SapError } from '../errors.ts';
+import { mayHaveRun, SapError } from '../errors.ts';
 import { type Element, fieldValue, isField } from '../screen/model.ts';
 import { plain } from '../screen/targets.ts';
 import { type Input, textToType } from '../values/input.ts';
@@ -23,6 +25,19 @@ export interface Write {
   shown: string | boolean;
 }
 
+export class Locked extends SapError {}
+export class NoEntry extends SapError {}
+
+export class TooLong extends SapError {
+  constructor(
+    name: string,
+    readonly maxLength: number,
+    readonly length: number,
+  ) {
+    super(`${name} takes ${maxLength} characters at most, so the value is too long. Nothing was cut or typed.`);
+  }
+}
+
 /** Changing one of these can cause a round trip, after which the screen may be another. */
 export function mayFlush({ kind }: Element): boolean {
   return kind === 'checkbox' || kind === 'radio' || kind === 'dropdown';
@@ -36,8 +51,9 @@ export function nameOf(field: Element): string {
 export async function prepareWrites(driver: Driver, inputs: [Element, FieldInput][]): Promise<Write[]> {
   const batch = new Batch();
   const limits = inputs.map(([field]) => {
+    if (!field.changeable && field.kind !== 'command')
+      throw new Locked(`${nameOf(field)} is locked for input on this screen.`);
     if (!isField(field)) throw new SapError(`${nameOf(field)} is not a field that takes input.`);
-    if (!field.changeable) throw new SapError(`${nameOf(field)} is locked for input on this screen.`);
     if (field.kind === 'dropdown') return askEntries(batch, field);
     if (field.kind === 'editor' || field.kind === 'command') return undefined;
     return batch.find(field.id).get(field.kind === 'field' ? 'MaxLength' : 'Selected');
@@ -66,6 +82,16 @@ export async function prepareWrites(driver: Driver, inputs: [Element, FieldInput
 
 /** Writes in one batch and reads each value back. Nothing is written unless `unchanged` still hold their texts. */
 export async function applyWrites(driver: Driver, writes: Write[], unchanged: Element[] = []): Promise<void> {
+  const problem = (await attemptWrites(driver, writes, unchanged)).find(Boolean);
+  if (problem) throw problem;
+}
+
+/** Returns what went wrong, if anything, with each write up to the first that SAP GUI refused. The rest were not sent. */
+export async function attemptWrites(
+  driver: Driver,
+  writes: Write[],
+  unchanged: Element[] = [],
+): Promise<(Error | undefined)[]> {
   const { screen } = driver;
   const batch = new Batch();
   for (const { id, text, kind } of unchanged)
@@ -78,19 +104,31 @@ export async function applyWrites(driver: Driver, writes: Write[], unchanged: El
   });
   const command = writes.find(({ field }) => field.kind === 'command')?.value;
   const label = writes.map(({ field }) => field.label || field.name).join(', ');
-  await driver.act({ kind: 'edit', label, command: typeof command === 'string' ? command : undefined }, batch, () => {
+  const noteChanges = (): void => {
     for (const { field, shown, done } of sent) {
       if (!done.failed && field.kind !== 'command') driver.session.history.noteField(screen, field, shown);
     }
-  });
-
-  for (const { field, value, readBack } of sent) {
-    // A password does not read back, and a field that flushed may be gone.
-    if (field.type === 'GuiPasswordField' || (readBack.failed && mayFlush(field))) continue;
-    if (isSameText(readBack.text, String(value))) continue;
-    const [kept, wanted] = [readBack.text, value].map((text) => (field.secret ? MASK : JSON.stringify(text)));
-    throw new SapError(`${nameOf(field)} holds ${kept} after ${wanted} was written to it.`);
+  };
+  try {
+    await driver.act(
+      { kind: 'edit', label, command: typeof command === 'string' ? command : undefined },
+      batch,
+      noteChanges,
+    );
+  } catch (error) {
+    const refused = sent.findIndex(({ done }) => isError(done.value));
+    if (refused < 0 || !(error instanceof ComError) || mayHaveRun(error.code)) throw error;
+    return [...sent.slice(0, refused).map(mismatchOf), error];
   }
+  return sent.map(mismatchOf);
+}
+
+function mismatchOf({ field, value, readBack }: Write & { readBack: Handle }): Error | undefined {
+  // A password does not read back, and a field that flushed may be gone.
+  if (field.type === 'GuiPasswordField' || (readBack.failed && mayFlush(field))) return undefined;
+  if (isSameText(readBack.text, String(value))) return undefined;
+  const [kept, wanted] = [readBack.text, value].map((text) => (field.secret ? MASK : JSON.stringify(text)));
+  return new SapError(`${nameOf(field)} holds ${kept} after ${wanted} was written to it.`);
 }
 
 /** As a result may show it. */
@@ -126,7 +164,7 @@ function dropdownWrite(field: Element, input: string, entries: Entry[]): Write {
   const listed = entry ? matches : entries;
   const list = listed.slice(0, ENTRIES_LISTED).map(({ key, text }) => `${key.trim()} ${JSON.stringify(text)}`);
   const more = listed.length > list.length ? `, and ${listed.length - list.length} more` : '';
-  throw new SapError(
+  throw new NoEntry(
     `${nameOf(field)} has ${entry ? 'several entries' : 'no entry'} ${JSON.stringify(input)}. Entries by key: ${list.join(', ')}${more}.`,
   );
 }
@@ -141,9 +179,7 @@ function textWrite(field: Element, text: string, maxLength?: number): Write {
 export function checkText(name: string, text: string, maxLength = 0): string {
   if (/\p{Cc}/u.test(text)) throw new SapError(`${name} takes one line, without tabs or control characters.`);
   if (maxLength === 0 || text.length <= maxLength) return text;
-  throw new SapError(
-    `${name} takes ${maxLength} characters at most, so the value is too long. Nothing was cut or typed.`,
-  );
+  throw new TooLong(name, maxLength, text.length);
 }
 
 /** SAP GUI may pad a value, put it in capitals or change its line ends. */

@@ -11,8 +11,7 @@ import { nameOf } from './fields.ts';
 /** Sends a virtual key to the top window. */
 export async function sendKey(driver: Driver, vkey: number): Promise<void> {
   const window = `wnd[${driver.whereabouts.level}]`;
-  const button = driver.canShow ? driver.screen.elements.find(({ id }) => keyOfButton(id) === vkey) : undefined;
-  const action: Action = { kind: 'key', vkey, name: keyName(vkey), button: button && controlOf(button) };
+  const action = actionOfKey(driver, vkey);
   // Nobody should be asked about a key that SAP would not take.
   if (driver.judge(action).class === 'commit' && !(await isKeyActive(driver, vkey))) {
     throw new SapError(`${keyName(vkey)} is not active on this screen.`);
@@ -22,11 +21,30 @@ export async function sendKey(driver: Driver, vkey: number): Promise<void> {
   await driver.act(action, batch);
 }
 
+export function actionOfKey(driver: Driver, vkey: number): Action {
+  const button = driver.canShow ? driver.screen.elements.find(({ id }) => keyOfButton(id) === vkey) : undefined;
+  return { kind: 'key', vkey, name: keyName(vkey), button: button && controlOf(button) };
+}
+
+/** Of a button or menu item. */
+export function actionOfPress(element: Element): Action {
+  const control = controlOf(element);
+  const vkey = keyOfButton(element.id);
+  return vkey === undefined
+    ? { kind: 'function', control }
+    : { kind: 'key', vkey, name: keyName(vkey), button: control };
+}
+
 export async function isKeyActive(driver: Driver, vkey: number): Promise<boolean> {
+  return (await activeKeys(driver, [vkey])).length > 0;
+}
+
+/** Where SAP GUI cannot tell, a key counts as active. */
+export async function activeKeys(driver: Driver, vkeys: number[]): Promise<number[]> {
   const batch = new Batch();
-  const allowed = batch.find(`wnd[${driver.whereabouts.level}]`).get('IsVKeyAllowed', vkey);
+  const allowed = batch.find(`wnd[${driver.whereabouts.level}]`).read('IsVKeyAllowed', { each: [vkeys] });
   await driver.read(batch);
-  return allowed.optional?.flag ?? true;
+  return vkeys.filter((_, index) => allowed.optional?.list[index] !== false);
 }
 
 /** Presses a button, selects a tab or menu item, or chooses a text as a double-click would. */
@@ -50,12 +68,13 @@ export async function click(driver: Driver, element: Element): Promise<void> {
   if (!element.changeable) throw new SapError(`${nameOf(element)} is disabled on this screen.`);
 
   batch.find(id).call(kind === 'menu' ? 'Select' : 'Press');
-  const control = controlOf(element);
-  const vkey = keyOfButton(id);
-  await driver.act(
-    vkey === undefined ? { kind: 'function', control } : { kind: 'key', vkey, name: keyName(vkey), button: control },
-    batch,
-  );
+  await driver.act(actionOfPress(element), batch);
+}
+
+export async function showLongText(driver: Driver, statusBar: Element): Promise<void> {
+  const batch = new Batch();
+  batch.find(statusBar.id).call('DoubleClick');
+  await driver.act({ kind: 'navigate', label: 'long text' }, batch);
 }
 
 /** Cancels popups above `level`, after work of ours in them has failed. */

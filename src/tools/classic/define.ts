@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { ComError } from '../../../bridge/errors.ts';
 import type { Driver } from '../../sap/driver.ts';
-import { explain, isGone, Refusal, SapError } from '../../sap/errors.ts';
+import { explain, isGone, NotApproved, Refusal, SapError } from '../../sap/errors.ts';
 import { type Access, type Context, json, type Tool, tool } from '../tool.ts';
 
 export type Result = Record<string, unknown>;
@@ -44,10 +44,25 @@ export function classic<Input extends z.ZodObject>({ echo = [], ...definition }:
   });
 }
 
-function soften(error: unknown): Result {
-  const isSoft = error instanceof ComError ? !isGone(error) : error instanceof SapError && !(error instanceof Refusal);
-  if (!isSoft) throw error;
+export function isSoft(error: unknown): boolean {
+  return error instanceof ComError ? !isGone(error) : error instanceof SapError && !(error instanceof Refusal);
+}
+
+/** The result for a soft failure. Any other is thrown again. */
+export function soften(error: unknown): Result {
+  if (!isSoft(error)) throw error;
   return { ...(error instanceof SoftError && error.keys), error: explain(error) };
+}
+
+/** Makes a person's no to `action` an ordinary result. That nobody could be asked remains an error of the call. */
+export async function declinable(keys: Result, action: () => Promise<void>): Promise<void> {
+  try {
+    await action();
+  } catch (error) {
+    if (!(error instanceof NotApproved) || error.answer === 'unreachable' || error.answer === 'automatic') throw error;
+    const outcome = { declined: 'decline', expired: 'cancel', changed: 'changed' }[error.answer];
+    throw new SoftError(error.message, { status: 'cancelled', action: outcome, reason: error.message, ...keys });
+  }
 }
 
 function errorOf({ error, failed, validation }: Result): string | undefined {

@@ -62,13 +62,14 @@ export const disconnect = tool({
   access: 'read',
   annotations: { readOnlyHint: false, destructiveHint: true },
   input: z.strictObject({}),
-  async run(_, { client }) {
-    const { wasAttached, closed } = await client.binding.disconnect();
+  async run(_, { client, work }) {
+    const wasOpen = await client.binding.isOpen().catch(() => false);
+    const { wasAttached, closed } = await client.binding.disconnect(work);
     if (!wasAttached) return json({ released: false, reason: 'No session is attached.' });
     return json({
       released: true,
-      was_connected: true,
-      action: closed ? 'closed' : 'detached',
+      was_connected: wasOpen,
+      action: closed ? 'closed' : wasOpen ? 'detached' : 'none',
       closed_sessions: closed || undefined,
     });
   },
