@@ -88,3 +88,23 @@ test.each(['SIGTERM', 'SIGKILL'])('the sidecar does not outlive a server ended b
   process.kill(sap.pid, signal);
   await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow('ESRCH'), { timeout: 20_000 });
 });
+
+test('with a question that cannot be read, Yes and No both ask, and Cancel does not', async () => {
+  const sap = await startDemo({ person: () => sap.questions.length === 1 });
+  await sap.act({ transaction: 'ZPOST' }, { click: 'Edit > Reverse' });
+  for (const click of ['Yes', 'No']) {
+    expect((await sap.act({ click })).text).toContain('declined by user');
+    expect(sap.questions.at(-1)).toContain('cannot be read');
+  }
+  expect((await sap.act({ key: 'Cancel' })).isError).toBe(false);
+  expect(sap.questions).toHaveLength(3);
+  expect(sap.log().commits).toEqual([]);
+});
+
+test('after a dropped link, the session information that SAP GUI still has is not shown', async () => {
+  const sap = await startDemo({ switches: { drop: 'StartTransaction', host: 'both' } });
+  await sap.call('sap_connect_existing', { system: 'DEV' });
+  await sap.act({ transaction: 'MM03' });
+  expect((await sap.call('sap_snapshot')).isError).toBe(true);
+  expect((await sap.call('sap_connect_existing', { system: 'DEV' })).isError).toBe(true);
+});

@@ -96,14 +96,12 @@ export async function showMenu(driver: Driver, owner: Element, open: (control: H
     );
     await driver.read(batch);
     return lists.map((answer) =>
-      (answer.optional?.list ?? [])
-        .filter(Array.isArray)
-        .map(([code, text], position) => ({
-          code: textOf(code).trim(),
-          text: textOf(text).trim(),
-          position,
-          items: [],
-        })),
+      (answer.optional?.list ?? []).filter(Array.isArray).map(([code, text], position) => ({
+        code: textOf(code).trim(),
+        text: textOf(text).trim(),
+        position,
+        items: [],
+      })),
     );
   };
   const [items = []] = await read([[]]);
