@@ -1,11 +1,23 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { build } from 'esbuild';
+import { fileURLToPath } from 'node:url';
+import { build, type Plugin } from 'esbuild';
 import { listingOf } from '../src/tools/listing.ts';
 import { loadTools, TOOLSETS } from '../src/tools/toolsets.ts';
 
 const BANNER = `#!/usr/bin/env node
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);`;
+
+/** esbuild splits by module, and the SDK's entry holds its HTTP transport. With a copy for src/mcp/http, stdio loads none of that. */
+const httpApart: Plugin = {
+  name: 'http-apart',
+  setup: (build) =>
+    build.onResolve({ filter: /^@modelcontextprotocol\/server$/ }, ({ path, importer }) =>
+      /mcp[\\/]http[\\/]/.test(importer)
+        ? { path: fileURLToPath(import.meta.resolve(path)), suffix: '?http' }
+        : undefined,
+    ),
+};
 
 mkdirSync('dist', { recursive: true });
 for (const file of readdirSync('dist')) if (file.endsWith('.js')) rmSync(`dist/${file}`);
@@ -25,6 +37,7 @@ await build({
   alias: { '@modelcontextprotocol/server/_shims': './scripts/sdk-shims.ts' },
   // write-file-atomic seeds its temporary names with it.
   define: { __filename: 'import.meta.url' },
+  plugins: [httpApart],
   banner: { js: BANNER },
   logLevel: 'warning',
 });

@@ -10,7 +10,17 @@ export interface DemoFlags {
   demoScene?: string;
 }
 
-export interface Flags extends DemoFlags {
+interface HttpFlags {
+  transport: 'stdio' | 'http';
+  host: string;
+  port: number;
+  allowedHost?: string[];
+  allowedOrigin?: string[];
+  auth: boolean;
+  idleTimeout: number;
+}
+
+export interface Flags extends DemoFlags, HttpFlags {
   tools: Toolset[];
   readOnly?: boolean;
   profile: Profile;
@@ -43,6 +53,13 @@ export function withServerFlags(command: Command): Command {
     flag('--date-format <format>', "the SAP user's date format").choices(DATE_FORMATS),
     flag('--output-dir <folder>', 'where files with a relative name go (default: Documents/Sapwright)'),
     flag('--job-after <seconds>', 'when a call returns a job id and goes on').argParser(seconds).default(45),
+    flag('--transport <transport>', 'how clients reach the server').choices(['stdio', 'http']).default('stdio'),
+    flag('--host <address>', 'the address that HTTP listens on').argParser(filled).default('127.0.0.1'),
+    flag('--port <number>', 'the port that HTTP listens on; 0 takes a free one').argParser(port).default(8000),
+    flag('--allowed-host <host>', 'another name that HTTP answers to; repeatable').argParser(repeated),
+    flag('--allowed-origin <origin>', 'another origin whose pages may call; repeatable').argParser(repeated),
+    flag('--no-auth', 'serve HTTP without a bearer token, on loopback only'),
+    flag('--idle-timeout <seconds>', 'when an idle HTTP client is released').argParser(seconds).default(1800),
     flag('--demo', 'use the simulator in place of SAP GUI').conflicts(['bridgeCommand', 'replay']),
     demoFlag('--demo-option <key=value>', 'a switch of the simulator; repeatable').argParser(keyValue),
     demoFlag('--demo-log <file>', 'append what the simulator saw to a file'),
@@ -71,6 +88,20 @@ function keyValue(text: string, earlier?: Record<string, string>): Record<string
   const [, key, value = ''] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
   if (!key) throw new InvalidArgumentError('Give it as key=value.');
   return { ...earlier, [key]: value };
+}
+
+function filled(text: string): string {
+  if (!text.trim()) throw new InvalidArgumentError('It is empty.');
+  return text.trim();
+}
+
+function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, filled(text)];
+}
+
+function port(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('Give a number from 0 to 65535.');
+  return Number(text);
 }
 
 function seconds(text: string): number {

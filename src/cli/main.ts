@@ -16,4 +16,18 @@ program
   .description('serve the simulator in place of the sidecar, for --bridge-command; takes the --demo flags')
   .action(async () => (await import('./channel.ts')).serveSimulator(program.opts<Flags>()));
 
+const token = program.command('token').description('manage the bearer tokens of HTTP clients');
+token
+  .command('add <name>')
+  .description('make a token and print it')
+  .action(async (name: string) => (await import('./token.ts')).add(name));
+token
+  .command('list')
+  .description('show the name and file of each token')
+  .action(async () => (await import('./token.ts')).list());
+token
+  .command('remove <name>')
+  .description('withdraw a token, and release its clients')
+  .action(async (name: string) => (await import('./token.ts')).remove(name));
+
 await program.parseAsync().catch((error: Error) => program.error(`error: ${error.message}`));

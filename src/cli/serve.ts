@@ -9,7 +9,7 @@ import type { Runtime } from './runtime.ts';
 
 const SHUTDOWN_LIMIT_MS = 5000;
 
-/** Serves MCP until the client leaves. Nothing beyond the tool list is loaded before the first call. */
+/** Serves MCP until it is stopped, or its stdio client leaves. Nothing beyond the tool list is loaded before the first call. */
 export async function serve(flags: Flags, version: string): Promise<void> {
   let runtime: Promise<Runtime> | undefined;
   const load = (): Promise<Runtime> =>
@@ -25,6 +25,7 @@ export async function serve(flags: Flags, version: string): Promise<void> {
     void Promise.allSettled([runtime?.then((started) => started.stop())]).then(() => process.exit());
   };
   process.once('SIGINT', shutDown).once('SIGTERM', shutDown);
+  if (flags.transport === 'http') return (await import('./serve-http.ts')).serveHttp(flags, offer, newPeer);
 
   const peer = newPeer();
   serveStdio(({ era }) => createServer(offer, peer, era));

@@ -39,13 +39,27 @@ export class Calls {
     private readonly onRelease: () => void,
   ) {}
 
+  get isWorking(): boolean {
+    return this.unfinished.length > 0;
+  }
+
+  /** Another client may then take the SAP session, once nothing is left in it but questions that nobody will answer. */
+  makeWayWhen(isAway: () => boolean): void {
+    this.client.binding.makeWay = () => {
+      if (!isAway() || this.unfinished.some(({ question }) => !question)) return false;
+      for (const operation of this.unfinished) operation.cancel();
+      return true;
+    };
+  }
+
+  private get unfinished(): Operation<Reply>[] {
+    const parked = [...this.parked.values()].map(({ operation }) => operation);
+    return [...this.running, ...this.client.jobs.all, ...parked].filter(({ ended }) => !ended);
+  }
+
   /** Cancels what is still running, and closes the SAP sessions that were opened for the client. */
   async release(): Promise<void> {
-    const operations = [
-      ...this.running,
-      ...this.client.jobs.all,
-      ...[...this.parked.values()].map(({ operation }) => operation),
-    ];
+    const operations = this.unfinished;
     for (const operation of operations) operation.cancel();
     await Promise.all(operations.map((operation) => operation.pause(RELEASE_WAIT_MS)));
     await this.client.binding

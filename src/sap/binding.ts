@@ -17,13 +17,17 @@ import {
 import { Driver, type Environment } from './driver.ts';
 import { isGone, SapError } from './errors.ts';
 import type { Logon, LogonData } from './logon.ts';
-import type { Session } from './session.ts';
+import type { Holder, Session } from './session.ts';
 
 const SESSION_WAIT_MS = 30_000;
 const NEW_WINDOW_WAIT_MS = 15_000;
 /** After a message, which most likely says that no more sessions are allowed. */
 const UNLIKELY_WINDOW_WAIT_MS = 2000;
 const POLL_MS = 100;
+const IN_USE =
+  'Another client of this server is working in that SAP session. Choose another with sap_list_connections and sap_connect_existing, open one with sap_connect, or ask the user to have the other client call sap_disconnect.';
+const TAKEN =
+  'Nothing was done. While this client was away, another took over its SAP session. Choose one with sap_connect_existing.';
 
 export interface Services extends Environment {
   desktop: Desktop;
@@ -33,12 +37,15 @@ export interface Services extends Environment {
 export type Choice = { system: string } | { connection: number; session: number };
 
 /** One client's hold on SAP: the session that it works in, and those that were opened for it. */
-export class Binding {
+export class Binding implements Holder {
+  /** Whether the client has gone, so that another may have its session. */
+  makeWay = (): boolean => false;
   /** Stays set when the session closes, so that work never moves to another system unasked. */
   private session?: Session;
   private opened: Session[] = [];
   /** After a disconnect, the only session left may be another system's. */
   private attachesByItself = true;
+  private wasTaken = false;
 
   constructor(readonly services: Services) {}
 
@@ -141,7 +148,7 @@ export class Binding {
       if (await (work ? own.lock.hold(work, () => this.close(own)) : this.close(own))) closed++;
     }
     const wasAttached = this.session !== undefined;
-    this.session = undefined;
+    this.hold(undefined);
     this.opened = [];
     if (wasAttached) this.attachesByItself = false;
     return { wasAttached, closed };
@@ -152,9 +159,16 @@ export class Binding {
     return this.session !== undefined && (await this.listing(this.session)) !== undefined;
   }
 
+  giveUp(): boolean {
+    if (!this.makeWay()) return false;
+    this.hold(undefined);
+    this.wasTaken = true;
+    return true;
+  }
+
   private async close(session: Session): Promise<boolean> {
     const open = await this.listing(session);
-    if (!open) return false;
+    if (!open || (session.holder ?? this) !== this) return false;
     const batch = new Batch();
     const closing = batch.find(open.connection.id).call('CloseSession', open.id);
     await this.services.desktop.tellEngine(open.connection.engine.name, batch);
@@ -172,11 +186,22 @@ export class Binding {
   }
 
   private bind(open: OpenSession): OpenSession {
-    this.session = this.services.desktop.session(open);
+    this.hold(this.services.desktop.session(open));
     return open;
   }
 
+  /** Two clients in one session would each act on a screen that the other has changed. */
+  private hold<S extends Session | undefined>(session: S): S {
+    if (session?.holder && session.holder !== this && !session.holder.giveUp()) throw new SapError(IN_USE);
+    if (this.session) this.session.holder = undefined;
+    if (session) session.holder = this;
+    this.wasTaken = false;
+    this.session = session;
+    return session;
+  }
+
   private async attachToOnly(work: Work): Promise<Session> {
+    if (this.wasTaken) throw new SapError(TAKEN);
     if (!this.attachesByItself) throw new SapError('Not connected. Call sap_connect_existing or sap_connect.');
     const { desktop } = this.services;
     let connections: Connection[] = [];
@@ -191,7 +216,7 @@ export class Binding {
       return openSessions(connections)[0];
     });
     if (!only) throw noSession(connections);
-    return (this.session ??= desktop.session(only));
+    return this.session ?? this.hold(desktop.session(only));
   }
 
   private async firstSessionOf(connectionId: string, work: Work): Promise<OpenSession> {

@@ -5,11 +5,18 @@ import type { Identity } from './screen/model.ts';
 import { Refs } from './screen/refs.ts';
 import type { Siblings } from './siblings.ts';
 
+/** The one client that works in a session. */
+export interface Holder {
+  /** Asked when another client wants the session. True if it has let go. */
+  giveUp(): boolean;
+}
+
 /** What is remembered of one SAP session between calls, whichever client makes them. */
 export class Session {
   readonly lock = new Lock();
   readonly refs = new Refs();
   readonly history = new History();
+  holder?: Holder;
   /** Known once the user has logged on. */
   identity?: Identity;
   /** Column titles and the like, by control. They cost a call each, and last until the next action. */

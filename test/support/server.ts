@@ -14,6 +14,8 @@ export const ERAS = ['legacy', 'modern'] as const;
 
 export interface Options {
   era?: (typeof ERAS)[number];
+  /** What the client calls itself. */
+  name?: string;
   /** The person at the client. Without one, the client cannot elicit. */
   person?: (question: string) => boolean | Promise<boolean>;
   /** How long the person takes. */
@@ -42,7 +44,7 @@ export function readLog(file: string) {
 
 /** The built server behind a real MCP client, both closed when the test ends. */
 export async function startServer(args: string[], options: Options = {}) {
-  const { era = 'legacy', person, thinkMs = 300, env, folder = scratchFolder() } = options;
+  const { era = 'legacy', env, folder = scratchFolder() } = options;
   const launch = {
     command: process.execPath,
     args: [SERVER, ...args],
@@ -50,6 +52,15 @@ export async function startServer(args: string[], options: Options = {}) {
     cwd: folder,
     stderr: 'pipe',
   } as const;
+  const transport = new (era === 'modern' ? ModernTransport : LegacyTransport)({ ...launch, args: [...launch.args] });
+  let stderr = '';
+  transport.stderr?.on('data', (chunk) => (stderr += chunk));
+  return { ...(await connectClient(transport, options)), folder, pid: transport.pid, stderr: () => stderr };
+}
+
+/** A real MCP client on a transport of its era, closed when the test ends. */
+export async function connectClient(transport: object, options: Options) {
+  const { era = 'legacy', person, thinkMs = 300 } = options;
   const questions: string[] = [];
   const elicit = async ({ params }: { params: { message: string } }) => {
     questions.push(params.message);
@@ -57,7 +68,7 @@ export async function startServer(args: string[], options: Options = {}) {
     return value ? ({ action: 'accept', content: { value } } as const) : ({ action: 'decline' } as const);
   };
 
-  const identity = { name: 'test', version: '1' };
+  const identity = { name: options.name ?? 'test', version: '1' };
   const capabilities = { ...options.capabilities, ...(person && { elicitation: {} }) };
   const modern = new ModernClient(identity, { capabilities, versionNegotiation: { mode: 'auto' } });
   const legacy = new LegacyClient(identity, { capabilities });
@@ -66,9 +77,6 @@ export async function startServer(args: string[], options: Options = {}) {
     legacy.setRequestHandler(ElicitRequestSchema, elicit);
   }
   const client = era === 'modern' ? modern : legacy;
-  const transport = new (era === 'modern' ? ModernTransport : LegacyTransport)({ ...launch, args: [...launch.args] });
-  let stderr = '';
-  transport.stderr?.on('data', (chunk) => (stderr += chunk));
   onTestFinished(() => client.close());
   await client.connect(transport as never);
 
@@ -85,10 +93,7 @@ export async function startServer(args: string[], options: Options = {}) {
   return {
     client,
     modern,
-    folder,
     questions,
-    pid: transport.pid,
-    stderr: () => stderr,
     call,
     json: async (name: string, toolArguments = {}) => JSON.parse((await call(name, toolArguments)).text),
     act: (...steps: object[]) => call('sap_act', { steps }),
