@@ -8,6 +8,8 @@ import { appendRows } from '../rows/append.ts';
 import { type Message, placeOf, type Screen } from '../screen/model.ts';
 import { READABLE } from '../screen/targets.ts';
 import { openTable } from '../tables/open.ts';
+import { activate } from '../trees/activate.ts';
+import { findPath } from '../trees/path.ts';
 import { Tree } from '../trees/tree.ts';
 import { clickTarget } from './click.ts';
 import { isMessage, unmet } from './conditions.ts';
@@ -129,7 +131,7 @@ class Run {
     } else if (step.node) {
       const { path, tree: target } = typeof step.node === 'string' ? { path: step.node, tree: undefined } : step.node;
       const tree = await Tree.open(driver, target);
-      await tree.activate(await tree.find(path));
+      await activate(tree, await findPath(tree, path));
     }
   }
 

@@ -1,13 +1,10 @@
+import type { Value } from '../../../bridge/protocol.ts';
 import { Batch, type Handle, textOf } from '../batch.ts';
 import type { Driver } from '../driver.ts';
 import { SapError } from '../errors.ts';
-import { fingerprintOf } from '../screen/model.ts';
-import { plain } from '../screen/targets.ts';
 import { shownOf } from '../tables/grid.ts';
 import { current } from '../tables/scrolling.ts';
 
-const Event = { itemDoubleClick: 22, nodeDoubleClick: 25 } as const;
-const LINK_ITEM = 5;
 const CALLS_A_REQUEST = 3000;
 
 export interface Node {
@@ -34,9 +31,11 @@ export class Tree {
   private actions = 0;
 
   private constructor(
-    private readonly driver: Driver,
-    private readonly id: string,
-    private readonly columns: string[],
+    readonly driver: Driver,
+    readonly id: string,
+    /** 0 simple, 1 list, 2 column. */
+    readonly type: number,
+    readonly columns: string[],
   ) {}
 
   /** The tree that `target` names, or else the only one on the screen. */
@@ -46,7 +45,8 @@ export class Tree {
     const control = batch.find(id);
     const [type, columns] = [control.get('GetTreeType'), control.read('GetColumnNames', { items: [] })];
     await driver.read(batch);
-    return new Tree(driver, id, type.optional?.number ? (columns.optional?.list.map(textOf) ?? []) : []);
+    const kind = type.optional?.number ?? 0;
+    return new Tree(driver, id, kind, kind ? (columns.optional?.list.map(textOf) ?? []) : []);
   }
 
   async roots(): Promise<Node[]> {
@@ -76,71 +76,54 @@ export class Tree {
 
   /** Has the server send a branch that is not loaded yet. */
   async load(node: Node): Promise<void> {
-    await this.act('navigate', node, (control) => control.call('ExpandNode', node.key));
+    await this.expand(node);
     await this.readChildren([node]);
   }
 
-  async find(path: string): Promise<Node> {
-    const names = path.split(/\s+>\s+/);
-    const roots = await this.roots();
-    const isCalled = ({ label, items }: Node, name = ''): boolean =>
-      [label, ...items].some((text) => plain(text) === plain(name));
-    // A path may leave out the one root that everything hangs from.
-    let node = roots.length === 1 ? roots.find((root) => !isCalled(root, names[0])) : undefined;
-    for (const name of names) {
-      if (node) await this.readChildren([node]);
-      if (node?.expandable && node.children?.length === 0) await this.load(node);
-      const siblings: Node[] = node ? (node.children ?? []) : roots;
-      const [match, ...others] = siblings.filter((sibling) => isCalled(sibling, name));
-      if (!match || others.length > 0) {
-        const where = node ? `under ${JSON.stringify(pathOf(node).join(' > '))}` : 'at the top';
-        const list = siblings.slice(0, 50).map(({ label }) => JSON.stringify(label));
-        throw new SapError(
-          `${match ? 'Several nodes are' : 'No node is'} called ${JSON.stringify(name)} ${where}. There: ${list.join(', ') || 'nothing'}.`,
-        );
-      }
-      node = match;
-    }
-    if (node) return node;
-    throw new SapError('The path is empty.');
+  expand(node: Node): Promise<void> {
+    return this.act('navigate', node, (control) => control.call('ExpandNode', node.key));
   }
 
-  /** A double-click of the kind that the tree does not listen for would succeed and do nothing. */
-  async activate(node: Node): Promise<void> {
-    await this.refreshKeys([node]);
-    const [events, types] = await this.ask((control) => [
-      control.read('OcxEvents', { items: [] }),
-      control.read('GetItemType', { each: [[node.key], this.columns] }),
-    ]);
-    const listens = (event: number): boolean => events.optional?.list.map(Number).includes(event) ?? true;
-    const labelItem = this.columns[node.items.indexOf(node.label)];
-    const links = this.columns.filter((_, index) => types.list[index] === LINK_ITEM);
-    // Where there are several, as in the IMG, the first leads to the documentation.
-    const link = links.find((name) => name === labelItem) ?? links.at(-1);
-    const before = fingerprintOf(this.driver.screen);
-
-    if (link) return this.act('open', node, (control) => control.call('ClickLink', node.key, link));
-    if (listens(Event.itemDoubleClick) && labelItem) {
-      await this.act('open', node, (control) => {
-        control.call('SelectItem', node.key, labelItem);
-        control.call('DoubleClickItem', node.key, labelItem);
-      });
-    } else if (listens(Event.nodeDoubleClick)) {
-      await this.act('open', node, (control) => {
-        control.set('SelectedNode', node.key);
-        control.call('DoubleClickNode', node.key);
-      });
-    } else if (node.expandable) {
-      return this.load(node);
-    } else {
-      throw new SapError(`${JSON.stringify(node.label)} has no link, and this tree listens for no double-click.`);
-    }
-    if (events.failed && fingerprintOf(this.driver.screen) === before) {
-      throw new SapError(`The screen did not change on a double-click on ${JSON.stringify(node.label)}.`);
-    }
+  collapse(node: Node): Promise<void> {
+    return this.act('navigate', node, (control) => control.call('CollapseNode', node.key));
   }
 
-  private async act(kind: 'navigate' | 'open', node: Node, send: (control: Handle) => void): Promise<void> {
+  select(node: Node): Promise<void> {
+    return this.act('navigate', node, (control) => control.set('SelectedNode', node.key));
+  }
+
+  /** The nodes at these positions, each with its ancestors. A position that holds none gives nothing. */
+  async nodesAt(positions: string[]): Promise<(Node | undefined)[]> {
+    const all = [...new Set(positions.flatMap(lineageOf))];
+    const keys = await this.each('GetNodeKeyByPath', all);
+    const places = all.map((position, index) => ({ position, key: textOf(keys[index]) })).filter(({ key }) => key);
+    const nodes = new Map((await this.describe(places)).map((node) => [node.position, node]));
+    for (const [position, node] of nodes) node.parent = nodes.get(lineageOf(position).at(-2) ?? '');
+    return positions.map((position) => nodes.get(position));
+  }
+
+  async nodesWith(keys: string[]): Promise<(Node | undefined)[]> {
+    return this.nodesAt((await this.each('GetNodePathByKey', keys)).map(textOf));
+  }
+
+  /** Of every node that SAP GUI holds. */
+  async loadedKeys(): Promise<string[]> {
+    const [keys] = await this.ask((control) => [control.read('GetAllNodeKeys', { items: [] })]);
+    return keys.list.map(textOf);
+  }
+
+  /** One member for each of many keys or positions. */
+  async each(member: string, subjects: string[]): Promise<Value[]> {
+    const values: Value[] = [];
+    for (const some of chunks(subjects, CALLS_A_REQUEST)) {
+      const [answer] = await this.ask((control) => [control.read(member, { each: [some] })]);
+      values.push(...answer.list);
+    }
+    return values;
+  }
+
+  /** `send` finds the node's key up to date. */
+  async act(kind: 'navigate' | 'open', node: Node, send: (control: Handle) => void): Promise<void> {
     await this.refreshKeys([node]);
     const batch = new Batch();
     const control = batch.find(current(this.driver, this.id).id);
@@ -150,7 +133,7 @@ export class Tree {
     await this.driver.act({ kind, label: pathOf(node).join(' > ') }, batch);
   }
 
-  private async refreshKeys(nodes: Node[]): Promise<void> {
+  async refreshKeys(nodes: Node[]): Promise<void> {
     const stale = nodes.filter(({ keyAge }) => keyAge < this.actions);
     if (stale.length === 0) return;
     const [keys] = await this.ask((control) => [
@@ -187,7 +170,7 @@ export class Tree {
     return nodes;
   }
 
-  private async ask<const T extends Handle[]>(ask: (control: Handle) => T): Promise<T> {
+  async ask<const T extends Handle[]>(ask: (control: Handle) => T): Promise<T> {
     this.driver.work.signal.throwIfAborted();
     const batch = new Batch();
     const answers = ask(batch.find(current(this.driver, this.id).id));
@@ -196,6 +179,11 @@ export class Tree {
   }
 }
 
-function* chunks<T>(items: T[], size: number): Generator<T[]> {
+/** `2\1` gives `2` and `2\1`. */
+function lineageOf(position: string): string[] {
+  return position ? position.split('\\').map((_, depth, steps) => steps.slice(0, depth + 1).join('\\')) : [];
+}
+
+export function* chunks<T>(items: T[], size: number): Generator<T[]> {
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }

@@ -1,5 +1,6 @@
 import { SHARED } from '../core/index.ts';
 import type { Tool } from '../tool.ts';
+import { ALV } from './alv.ts';
 import { setBatchFields } from './batch-fields.ts';
 import { CONTROLS } from './controls.ts';
 import { ELEMENTS } from './elements.ts';
@@ -8,6 +9,10 @@ import { GUIDES } from './guides/index.ts';
 import { readList } from './list.ts';
 import { NAVIGATION } from './navigation.ts';
 import { POPUPS } from './popups.ts';
+import { TABLE_ACTIONS } from './table-actions.ts';
+import { TABLE_READING } from './table-reading.ts';
+import { TREE_ACTIONS } from './tree-actions.ts';
+import { TREE_READING } from './tree-reading.ts';
 
 export const TOOLS: Tool[] = [
   ...SHARED,
@@ -15,6 +20,11 @@ export const TOOLS: Tool[] = [
   ...FIELDS,
   setBatchFields,
   ...CONTROLS,
+  ...TABLE_READING,
+  ...TABLE_ACTIONS,
+  ...ALV,
+  ...TREE_READING,
+  ...TREE_ACTIONS,
   ...POPUPS,
   ...ELEMENTS,
   readList,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { plain } from '../../sap/screen/targets.ts';
 import { descendants, explore } from '../../sap/trees/explore.ts';
+import { findPath } from '../../sap/trees/path.ts';
 import { type Node, pathOf, Tree } from '../../sap/trees/tree.ts';
 import { tool } from '../tool.ts';
 import { ANSWER_BYTES, bytesOf, fitting } from './paging.ts';
@@ -24,7 +25,12 @@ export const tree = tool({
   run: ({ tree: target, path, search, depth = search ? DEEPEST : DEFAULT_DEPTH, offset = 0 }, { client, work }) =>
     client.binding.drive(work, async (driver) => {
       const tree = await Tree.open(driver, target);
-      const { roots, unloaded, reason } = await explore(driver, tree, path ? await tree.find(path) : undefined, depth);
+      const { roots, unloaded, reason } = await explore(
+        driver,
+        tree,
+        path ? await findPath(tree, path) : undefined,
+        depth,
+      );
       const nodes = descendants(roots);
       const matches = search ? nodes.filter((node) => plain(textOf(node)).includes(plain(search))) : nodes;
       const top = pathOf(roots[0]).length;
