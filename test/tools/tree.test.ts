@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { findPath } from '../../src/sap/trees/path.ts';
+import { pathOf } from '../../src/sap/trees/tree.ts';
 import { startDemo } from '../support/server.ts';
 
 const IMG = [{ transaction: 'SPRO' }, { key: 'F5' }];
@@ -50,4 +52,28 @@ test('branches that may not be loaded are reported', async () => {
   expect((await sap.call('sap_tree', { search: 'Plant' })).text).toMatch(
     /^PARTIAL: 2 branches are not loaded.*read-only[^]*0 matches/,
   );
+});
+
+test('a path needs no spaces', async () => {
+  const sap = await startDemo();
+  await sap.act(...IMG);
+  expect((await sap.call('sap_tree', { path: 'Enterprise Structure>Assignment' })).text).toMatch(
+    /^Assignment\n Assign Plant/,
+  );
+  expect((await sap.act({ node: 'Enterprise Structure>Definition >Define Plant' })).text).toContain('View "Plants"');
+});
+
+test.each([
+  ['Open > Amount > 100', 'Open | Amount > 100'],
+  ['Open>Amount > 100>A->B', 'Open | Amount > 100 | A->B'],
+  ['Open > Amount>100', 'Open | Amount | 100'],
+])('in %s, a ">" can be part of a text', async (path, expected) => {
+  const node = (label, ...children) => {
+    const parent = { label, items: [], children };
+    for (const child of children) child.parent = parent;
+    return parent;
+  };
+  const roots = [node('Open', node('Amount', node('100')), node('Amount > 100', node('A->B')))];
+  const found = await findPath({ roots: async () => roots, readChildren: async () => {} } as never, path);
+  expect(pathOf(found).join(' | ')).toBe(expected);
 });

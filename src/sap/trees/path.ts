@@ -31,7 +31,7 @@ export async function findPath(tree: Tree, path: string): Promise<Node> {
 }
 
 /** The nodes that the path's first parts name. A node's own text may hold a ">", so the longest name counts. */
-export function nextStep(siblings: Node[], parts: string[]): { matches: Node[]; length: number } | undefined {
+function nextStep(siblings: Node[], parts: string[]): { matches: Node[]; length: number } | undefined {
   const textsOf = ({ label, items }: Node): string[] => [label, ...items].map(plain).filter(Boolean);
   const longest = siblings.flatMap(textsOf).reduce((most, text) => Math.max(most, text.split('>').length), 1);
   for (let length = Math.min(parts.length, longest); length > 0; length--) {

@@ -137,12 +137,13 @@ async function readTableControl(driver: Driver, table: TableControl, { columns, 
   const { lines, hasMore } = await tableControlSlice(table, columns, start, rows.count);
   const next = (lines.at(-1)?.row ?? start - 1) + 1;
   const isCut = table.gaps.length > 0;
+  if (isCut && lines.length === 0) throw new SoftError(table.gaps.join(' '), view());
   const keys = {
     ...view(),
     start_row: rows.start === null ? undefined : start,
     start_row_note: isCut && lines[0] && lines[0].row > start ? `The read began at index ${lines[0].row}.` : undefined,
     next_start_row: next,
-    has_more: hasMore || (isCut && next <= (table.element.extent?.lastTop ?? 0)),
+    has_more: hasMore || isCut,
     empty_rows_from: !hasMore && !isCut && next < table.lineCount ? next : undefined,
     note:
       rows.start === null && start > 0
