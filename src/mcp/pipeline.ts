@@ -1,10 +1,8 @@
 import type { Logger } from 'pino';
 import { z } from 'zod';
 import { FileError } from '../files/errors.ts';
-import { READ_ONLY } from '../guard/policy.ts';
-import type { Rights } from '../guard/rights.ts';
 import { explain } from '../sap/errors.ts';
-import type { Client, Reply, Tool } from '../tools/tool.ts';
+import { bar, type Client, type Reply, type Tool } from '../tools/tool.ts';
 import { Held } from '../work/lock.ts';
 import { Operation, type Work } from '../work/operation.ts';
 
@@ -86,13 +84,6 @@ export class Pipeline {
     this.settings.log.error({ err: error, tool: work.title }, 'unexpected failure');
     return refusal(`${work.title} failed: ${error instanceof Error ? error.message : String(error)}`);
   }
-}
-
-function bar({ name, access }: Tool, { profile, limits }: Rights): string | undefined {
-  if ((profile === 'exploration' && access !== 'read') || (profile === 'analyst' && access === 'unguarded')) {
-    return `${name} is not available in the ${profile} profile.`;
-  }
-  return limits.readOnly && (access === 'write' || access === 'unguarded') ? READ_ONLY : undefined;
 }
 
 function refusal(text: string): Reply {

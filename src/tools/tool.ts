@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { READ_ONLY } from '../guard/policy.ts';
 import type { Rights } from '../guard/rights.ts';
 import type { Binding } from '../sap/binding.ts';
 import type { Jobs } from '../work/jobs.ts';
@@ -65,6 +66,14 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
 
 export function tool<Input extends z.ZodObject>(definition: Tool<Input>): Tool {
   return definition;
+}
+
+/** Why a client may not call a tool, if it may not. */
+export function bar({ name, access }: Pick<Tool, 'name' | 'access'>, { profile, limits }: Rights): string | undefined {
+  if ((profile === 'exploration' && access !== 'read') || (profile === 'analyst' && access === 'unguarded')) {
+    return `${name} is not available in the ${profile} profile.`;
+  }
+  return limits.readOnly && (access === 'write' || access === 'unguarded') ? READ_ONLY : undefined;
 }
 
 /** Lists `listed` and checks `checked`, for input that a tool's description explains in a fifth of the tokens. */
