@@ -3,6 +3,7 @@ import { release } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { parseArgsStringToArgv } from 'string-argv';
 import { LinkError } from '../../bridge/errors.ts';
+import { tracing, walking } from '../../bridge/object-tree.ts';
 import type { Channel } from '../../bridge/protocol.ts';
 import { recording, replaying } from '../../bridge/recording.ts';
 import type { DemoFlags, Flags } from './flags.ts';
@@ -12,7 +13,10 @@ const SIDECAR = fileURLToPath(new URL('sidecar/sapwright-sidecar.exe', import.me
 /** What the flags put at the other end of the bridge. Nothing is started yet. */
 export async function chooseChannel(flags: Flags): Promise<Channel> {
   const channel = flags.replay ? replaying(flags.replay) : flags.demo ? await simulator(flags) : await sidecar(flags);
-  return flags.record ? recording(channel, flags.record) : channel;
+  const recorded = flags.record ? recording(channel, flags.record) : channel;
+  // All sites but the list of subscreens are one read here.
+  const walked = flags.disableObjectTree?.some((site) => site !== 'subscreens') ? walking(recorded) : recorded;
+  return flags.traceFile ? tracing(walked, flags.traceFile) : walked;
 }
 
 export async function serveSimulator(flags: DemoFlags): Promise<void> {

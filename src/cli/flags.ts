@@ -1,8 +1,14 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { policyCode } from '../guard/command.ts';
+import type { Preset } from '../guard/policy-file.ts';
+import { PRESETS } from '../guard/presets.ts';
 import { POINTS, type Point, PROFILES, type Profile } from '../guard/rights.ts';
 import { DATE_FORMATS, type DateFormat } from '../sap/values/date.ts';
 import { DECIMAL_NOTATIONS, type DecimalNotation } from '../sap/values/decimal.ts';
 import { TOOLSETS, type Toolset } from '../tools/toolsets.ts';
+
+const IS_ON = /^\s*(1|true|yes|on)\s*$/i;
+const SITES = ['table', 'popup', 'list', 'elements', 'subscreens'];
 
 export interface DemoFlags {
   demoOption?: Record<string, string>;
@@ -25,6 +31,13 @@ export interface Flags extends DemoFlags, HttpFlags {
   readOnly?: boolean;
   profile: Profile;
   confirm?: Point[];
+  policyPreset?: Preset;
+  policyFile?: string;
+  /** `true` is the flag without values. */
+  allowedTransactions?: string[] | true;
+  auditLog?: string;
+  disableObjectTree?: string[];
+  traceFile?: string;
   strictErrors?: boolean;
   detachOnExit?: boolean;
   demo?: boolean;
@@ -47,7 +60,13 @@ export function withServerFlags(command: Command): Command {
     flag('--read-only', 'read screens and do nothing else'),
     flag('--profile <profile>', 'the most that a client may do').choices(PROFILES).default('full'),
     flag('--confirm <points...>', 'ask about these too').choices(POINTS),
-    flag('--strict-errors', "mark a classic tool's failed result as an error of the call"),
+    flag('--policy-preset <preset>', 'the transactions to block').choices(Object.keys(PRESETS)),
+    flag('--policy-file <file>', 'a JSON policy').env('MCP_SAP_GUI_POLICY_FILE'),
+    flag('--allowed-transactions [codes...]', 'allow no others').argParser(transactions),
+    flag('--audit-log <file>', 'append every call, answer and commit to a file'),
+    flag('--strict-errors', "mark a classic tool's failed result as an error of the call").default(
+      IS_ON.test(process.env.MCP_SAP_GUI_STRICT_ERRORS ?? '') || undefined,
+    ),
     flag('--detach-on-exit', 'close no SAP session when the server ends'),
     flag('--decimal-notation <notation>', "the SAP user's decimal notation").choices(DECIMAL_NOTATIONS),
     flag('--date-format <format>', "the SAP user's date format").choices(DATE_FORMATS),
@@ -71,6 +90,10 @@ export function withServerFlags(command: Command): Command {
     ).argParser(seconds),
     flag('--record <file>', 'write the traffic with SAP GUI to a new file, passwords masked'),
     flag('--replay <file>', 'answer from a recording in place of SAP GUI'),
+    flag('--disable-object-tree <sites>', 'with "all", read screens element by element')
+      .env('MCP_SAP_GUI_DISABLE_OBJECT_TREE')
+      .argParser(sites),
+    flag('--trace-file <file>', 'append a line before and after each read of a screen').env('MCP_SAP_GUI_TRACE_FILE'),
     flag('--debug', 'log each call to stderr'),
   ];
   for (const option of options) command.addOption(option);
@@ -82,6 +105,20 @@ function toolsets(text: string): Toolset[] {
   const chosen = TOOLSETS.filter((toolset) => names.includes(toolset));
   if (chosen.length < new Set(names).size) throw new InvalidArgumentError(`Choose from ${TOOLSETS.join(', ')}.`);
   return chosen;
+}
+
+function transactions(text: string, earlier?: string[] | true): string[] {
+  const code = policyCode(text);
+  if (!code || /[*?,]/.test(code)) throw new InvalidArgumentError('Give exact codes, separated by spaces.');
+  return [...(Array.isArray(earlier) ? earlier : []), code];
+}
+
+function sites(text: string): string[] {
+  if (/^\s*(0|false|no|off)?\s*$/i.test(text)) return [];
+  const names = text.split(',').map((name) => name.trim().toLowerCase());
+  if (IS_ON.test(text) || names.includes('all')) return SITES;
+  if (names.every((name) => SITES.includes(name))) return names;
+  throw new InvalidArgumentError(`Give all, or some of ${SITES.join(', ')}.`);
 }
 
 function keyValue(text: string, earlier?: Record<string, string>): Record<string, string> {

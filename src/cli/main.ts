@@ -30,4 +30,11 @@ token
   .description('withdraw a token, and release its clients')
   .action(async (name: string) => (await import('./token.ts')).remove(name));
 
+program
+  .command('audit')
+  .description('work with an audit log')
+  .command('verify <file>')
+  .description('check that no line was changed, moved or removed')
+  .action(async (file: string) => (await import('./audit.ts')).verifyCommand(file));
+
 await program.parseAsync().catch((error: Error) => program.error(`error: ${error.message}`));

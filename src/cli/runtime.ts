@@ -12,9 +12,13 @@ import { Logon } from '../sap/logon.ts';
 import { Notations } from '../sap/values/notation.ts';
 import { loadTools } from '../tools/toolsets.ts';
 import { Jobs } from '../work/jobs.ts';
+import { Remembered } from '../work/remembered.ts';
+import { startAudit } from './audit.ts';
 import { chooseChannel } from './channel.ts';
 import { readCredentials } from './credentials.ts';
 import type { Flags } from './flags.ts';
+import { homeFolder } from './home.ts';
+import type { Rules } from './policy.ts';
 
 export interface Runtime {
   /** Gives a new client its own hold on SAP. */
@@ -23,20 +27,24 @@ export interface Runtime {
 }
 
 /** Wires together everything that a tool call needs. */
-export async function startRuntime(flags: Flags): Promise<Runtime> {
+export async function startRuntime(flags: Flags, rules: Rules): Promise<Runtime> {
   const log = pino({ level: flags.debug ? 'debug' : 'info', base: undefined }, destination({ fd: 2, sync: true }));
   const bridge = new Bridge(await chooseChannel(flags), {
     deadlineMs: flags.bridgeTimeout && flags.bridgeTimeout * 1000,
   });
-  const services: Services = {
+  const audit = await startAudit(flags, rules, (err) => log.error({ err }, 'could not write the audit log'));
+  const services: Omit<Services, 'rights'> = {
     bridge,
     desktop: new Desktop(bridge),
-    policy: { readOnly: flags.readOnly === true },
+    policy: rules.policy,
+    audit,
+    remembered: new Remembered(join(homeFolder(), 'remembered.jsonl')),
     notations: new Notations({ decimal: flags.decimalNotation, date: flags.dateFormat }),
     logon: new Logon(readCredentials()),
   };
   const pipeline = new Pipeline(await loadTools(flags.tools), {
     log,
+    audit,
     outputFolder: flags.outputDir ?? join(homedir(), 'Documents', 'Sapwright'),
     strictErrors: flags.strictErrors === true,
     jobAfterMs: flags.jobAfter * 1000,
@@ -45,8 +53,10 @@ export async function startRuntime(flags: Flags): Promise<Runtime> {
   process.once('exit', discardUnfinished);
   return {
     admit(rights) {
-      const calls: Calls = new Calls(pipeline, { binding: new Binding(services), rights, jobs: new Jobs() }, () =>
-        admitted.delete(calls),
+      const calls: Calls = new Calls(
+        pipeline,
+        { binding: new Binding({ ...services, rights }), rights, jobs: new Jobs() },
+        () => admitted.delete(calls),
       );
       admitted.add(calls);
       return calls;

@@ -5,20 +5,22 @@ import { Peer } from '../mcp/peer.ts';
 import { createServer, type Offer } from '../mcp/server.ts';
 import type { Listing } from '../tools/listing.ts';
 import type { Flags } from './flags.ts';
+import { loadRules } from './policy.ts';
 import type { Runtime } from './runtime.ts';
 
 const SHUTDOWN_LIMIT_MS = 5000;
 
 /** Serves MCP until it is stopped, or its stdio client leaves. Nothing beyond the tool list is loaded before the first call. */
 export async function serve(flags: Flags, version: string): Promise<void> {
+  const rules = await loadRules(flags);
   let runtime: Promise<Runtime> | undefined;
   const load = (): Promise<Runtime> =>
-    (runtime ??= import('./runtime.ts').then(({ startRuntime }) => startRuntime(flags)));
+    (runtime ??= import('./runtime.ts').then(({ startRuntime }) => startRuntime(flags, rules)));
   // A bad file or switch should stop the start, not the first call.
-  if (flags.demoOption || flags.demoScene || flags.demoLog || flags.replay) await load();
+  const { demoOption, demoScene, demoLog, replay, traceFile } = flags;
+  if (demoOption || demoScene || demoLog || replay || traceFile || rules.auditFiles.length > 0) await load();
 
-  const limits = { readOnly: flags.readOnly === true, profile: flags.profile, points: flags.confirm ?? [] };
-  const newPeer = (): Peer => new Peer(new Rights(limits), async (rights) => (await load()).admit(rights));
+  const newPeer = (): Peer => new Peer(new Rights(rules.limits), async (rights) => (await load()).admit(rights));
   const offer = offerOf(flags, version);
   const shutDown = (): void => {
     setTimeout(() => process.exit(), SHUTDOWN_LIMIT_MS);

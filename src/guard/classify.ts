@@ -15,7 +15,7 @@ export function classify(action: Action, at: Situation): Verdict {
   switch (action.kind) {
     case 'scroll':
       // To the program, that round trip looks like Enter.
-      return action.reachesServer ? withCommandField(heldSave(at) ?? VIEW, at) : VIEW;
+      return action.reachesServer ? withCommandField(ofRoundTrip(at), at) : VIEW;
     case 'logon':
     case 'navigate':
       return withCommandField(VIEW, at);
@@ -29,7 +29,7 @@ export function classify(action: Action, at: Situation): Verdict {
     case 'function':
       return withCommandField(ofFunction(action.control, at), at);
     case 'open':
-      return withCommandField(at.popup ? ofPopupAnswer(at) : VIEW, at);
+      return withCommandField(at.popup ? ofPopupAnswer(at) : ofOpening(action.control, action.link, at), at);
   }
 }
 
@@ -69,13 +69,13 @@ function ofKey(vkey: number, button: Control | undefined, at: Situation): Verdic
   // A screen may bind any key to anything, so its button has the first word.
   const known = button && knownChange(button, at);
   if (known) return known;
-  if (sap.PAGING_KEYS.has(vkey)) return heldSave(at) ?? VIEW;
+  if (sap.PAGING_KEYS.has(vkey)) return ofRoundTrip(at);
   if (HARMLESS_KEYS.has(vkey) || sap.isSelectingProgram(at.program)) return VIEW;
   if (at.popup && (vkey === Key.enter || vkey === Key.choose)) return ofPopupAnswer(at);
   if (vkey === Key.enter) return ofEnter(at);
   if (LEAVING_KEYS.has(vkey) && !at.popup) return ofLeaving(at);
   if (vkey === Key.execute && (at.popup ? onlySelects(at) : executesDisplayReport(at))) return VIEW;
-  if (vkey === Key.choose && !button && (isStandard(at) || at.program === 'SAPMSSY0')) return VIEW;
+  if (vkey === Key.choose && !button && (isStandard(at) || at.program === 'SAPMSSY0')) return ofRoundTrip(at);
   return ofFunction(button ?? { name: '', label: '' }, at);
 }
 
@@ -86,11 +86,25 @@ function heldSave({ messageType, harmlessCause }: Situation): Commit | undefined
   return messageType === 'E' ? commit('saves', 'This may resume a save that an error held back.') : undefined;
 }
 
+/** To the program, paging can look like Enter. */
+function ofRoundTrip(at: Situation): Verdict {
+  const posts = !at.popup && (sap.postsOnEnter(at.transaction) || sap.postsOnEnter(at.program));
+  return heldSave(at) ?? (posts ? commit('saves', 'Enter posts on this screen, and paging may too.') : VIEW);
+}
+
+/** A cell or node mostly holds data, so only its icon, or a label as short as a button's, tells of a function. */
+function ofOpening(control: Control | undefined, isLink: boolean | undefined, at: Situation): Verdict {
+  if (!control || sap.isMenuTransaction(at.transaction)) return VIEW;
+  const { label, icon } = control;
+  const isKey = /\d/.test(label);
+  const mayBeVerb = !isStandard(at) && !isKey && label.split(/\s+/).length <= 2;
+  const known = knownChange({ name: '', label: mayBeVerb ? label : '', icon }, at);
+  return known ?? (isLink && !isKey && !isStandard(at) ? UNKNOWN : ofRoundTrip(at));
+}
+
 function ofEnter(at: Situation): Verdict {
-  const held = heldSave(at);
-  if (held) return held;
-  if (sap.postsOnEnter(at.transaction) || sap.postsOnEnter(at.program))
-    return commit('saves', 'Enter posts on this screen.');
+  const verdict = ofRoundTrip(at);
+  if (verdict.class === 'commit') return verdict;
   if (at.program === sap.LOGON_PROGRAM || isStandard(at)) return VIEW;
   return commit('unknown', 'This is not a standard SAP program, and Enter may post in it.');
 }
@@ -144,7 +158,7 @@ function knownChange(
 }
 
 function ofLeaving(at: Situation): Verdict {
-  return at.userInput ? commit('changes', 'This leaves a screen with unsaved input that a person typed.') : VIEW;
+  return at.userInput ? commit('discards', 'This leaves a screen with unsaved input that a person typed.') : VIEW;
 }
 
 /** On the report's list, F8 is another function, and the program is the list viewer's. */
@@ -153,8 +167,8 @@ function executesDisplayReport({ transaction, program, screen }: Situation): boo
   return onSelectionScreen && (sap.isDisplayReport(transaction) || sap.isDisplayReport(program));
 }
 
-function isStandard({ transaction, program }: Situation): boolean {
+function isStandard({ transaction, programs }: Situation): boolean {
   const isSaps = (name: string): boolean =>
     name.startsWith('/') ? sap.isSapNamespace(name) : !sap.isCustomerObject(name);
-  return program !== '' && isSaps(program) && isSaps(transaction);
+  return !programs.includes('') && [transaction, ...programs].every(isSaps);
 }

@@ -44,3 +44,20 @@ export function startCommand(transaction: string): string {
   const text = transaction.trim();
   return PREFIX.test(text.toUpperCase()) && !NAMESPACED.test(text.toUpperCase()) ? text : `/n${text}`;
 }
+
+/** A code or pattern as policies compare it, without prefixes. Nothing if it is neither. */
+export function policyCode(text: string): string | undefined {
+  const trimmed = text.trim().toUpperCase();
+  // A leading star is a pattern here, and /OPT/X is no /o.
+  const command = /^(\*|\/\w{3,}\/)/.test(trimmed) ? undefined : parseCommand(trimmed);
+  const code = !command ? trimmed : 'code' in command && trimmed.endsWith(command.code) ? command.code : '';
+  if (command?.kind === 'log-off') return command.code;
+  return /^\/?[\w*?][^\s/;\]]*(\/[^\s/;\]]+)*$/.test(code) ? code : undefined;
+}
+
+/** Whether a field's name suggests that it starts transactions, as the command field does. */
+export function takesCommands(name: string): boolean {
+  return /^(okcode(field|input)|transaction|command)$|(okcd|okcode|tcode)$|(command|transaction)code/.test(
+    name.toLowerCase().replace(/[^a-z0-9]/g, ''),
+  );
+}

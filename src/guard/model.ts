@@ -16,26 +16,32 @@ export type Action =
   | { kind: 'scroll'; reachesServer?: boolean }
   /** Picks a tab, moves the cursor, expands a node, opens a menu. */
   | { kind: 'navigate'; label: string }
-  /** Types, ticks or chooses. `command` is text put into the command field. */
-  | { kind: 'edit'; label: string; command?: string }
+  /** Types, ticks or, with `selects`, only marks rows. `commands` go into the command field or one like it. */
+  | { kind: 'edit'; label: string; commands?: string[]; selects?: boolean }
   /** Runs text as the command field would. */
   | { kind: 'command'; text: string }
   /** `button` is the toolbar button that the key stands for, if there is one. */
   | { kind: 'key'; vkey: number; name: string; button?: Control }
   | { kind: 'function'; control: Control }
-  /** Drills down: a double-click, a hotspot, a tree node. */
-  | { kind: 'open'; label: string }
+  /** Drills down into a cell or tree node, which `control` describes. A `link` takes one click, as a button does. */
+  | { kind: 'open'; label: string; control?: Control; link?: boolean }
   /** Fills in and sends the logon screen of a connection that we opened. */
   | { kind: 'logon' };
 
-/** What the guard is told of the session at the moment of an action. */
-export interface Situation {
+/** Where a session is. */
+export interface Place {
   system: string;
   client: string;
   transaction: string;
   /** Of the active window, a popup included. */
   program: string;
   screen: number;
+  /** The programs that led here since the transaction began, and this one. A report's list is another program's. */
+  programs: string[];
+}
+
+/** What the guard is told of the session at the moment of an action. */
+export interface Situation extends Place {
   /** What the command field holds. */
   command: string;
   popup?: { questionReadable: boolean };
@@ -51,10 +57,11 @@ export interface Commit {
   class: 'commit';
   /**
    * - `saves`: writes the document.
-   * - `changes`: another known change, or a loss such as logging off.
+   * - `changes`: another known change, or logging off.
+   * - `discards`: loses what a person typed.
    * - `unknown`: merely not known to be harmless.
    */
-  effect: 'saves' | 'changes' | 'unknown';
+  effect: 'saves' | 'changes' | 'discards' | 'unknown';
   /** For the person who is asked. */
   reason: string;
 }

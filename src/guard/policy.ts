@@ -1,54 +1,99 @@
-import { classify } from './classify.ts';
-import { parseCommand } from './command.ts';
-import type { Action, Situation, Verdict } from './model.ts';
-import { patterns } from './patterns.ts';
-import { isMenuTransaction, Key, LEAVING_KEYS, LOGON_PROGRAM } from './standard.ts';
+import type { Place } from './model.ts';
+import { anyOf, type Matcher } from './patterns.ts';
+import type { PolicyFile, Rule } from './policy-file.ts';
+import { PRESETS } from './presets.ts';
+import { narrower, type Point, type Profile } from './rights.ts';
 
-export interface Policy {
-  /** Nothing but reading and scrolling. */
-  readOnly: boolean;
+/** One author's policy: the machine's or the user's. */
+export interface Layer extends PolicyFile {
+  /** The file, for messages. */
+  source: string;
+  /** `--allowed-transactions`. */
+  only?: string[];
 }
 
-/** Ending sessions, and administering users, programs and the system. */
-const isBlocked = patterns(
-  'EX END /I SU01 SU10 SU01D PFCG SU53 SM21 ST22 SE16N SE38 SA38 SE80 SE37 STMS SCC4',
-  'RZ10 RZ11 SM36 SM49 SM69 SM59 STRUST SICF SM01 SM18 SM19',
-);
-
-export const READ_ONLY =
-  'The server runs in read-only mode (--read-only): it reads screens and does nothing else. Only the user can change that.';
-
-export type Decision = Verdict | { class: 'refused'; reason: string };
-
-/** The guard's answer to an action: a commit needs a person's yes, and the rest runs unless it is refused. */
-export function decide(action: Action, at: Situation, policy: Policy): Decision {
-  const verdict = classify(action, at);
-  const onlyReads = verdict.class === 'view' && (action.kind === 'scroll' || action.kind === 'logon');
-  const reason = policy.readOnly && !onlyReads ? READ_ONLY : blockage(action, at);
-  return reason ? { class: 'refused', reason } : verdict;
+/** What holds in one place. */
+export interface Terms {
+  profile: Profile;
+  points: Point[];
+  /** By a field's or column's name or label. Absent where nothing is masked. */
+  masks?: Matcher;
+  /** Why a transaction may not run. */
+  blocks(transaction: string): string | undefined;
+  blockedProgram?: string;
+  /** By any name of the action. */
+  trusts(names: string[]): boolean;
+  /** Whether a person may declare an unknown action harmless for good. */
+  mayRemember: boolean;
 }
 
-/** Why the session's screen may not be shown, however the session got there. */
-export function withheld(at: Pick<Situation, 'transaction' | 'program'>): string | undefined {
-  if (isMenuTransaction(at.transaction) || at.program === LOGON_PROGRAM || !isBlocked(at.transaction)) return undefined;
-  return `${blocked(at.transaction)} The session is in it: its content is withheld, and all that can be done is to start another transaction.`;
-}
+const PLACES_KEPT = 200;
 
-function blockage(action: Action, at: Situation): string | undefined {
-  const typed = action.kind === 'command' ? action.text : action.kind === 'edit' ? (action.command ?? '') : at.command;
-  const command = parseCommand(typed);
-  if ('code' in command && isBlocked(command.code)) {
-    return command.kind === 'log-off'
-      ? `"${typed}" is a session command, which the security policy blocks.`
-      : blocked(command.code);
+/** Each layer can only tighten those before it. */
+export class Policy {
+  private readonly known = new Map<string, Terms>();
+
+  constructor(readonly layers: Layer[]) {}
+
+  /** Whether anything is masked anywhere. */
+  get hasMasks(): boolean {
+    return this.layers.some((layer) => [layer, ...(layer.rules ?? [])].some(({ mask }) => mask?.length));
   }
-  const leaves =
-    (action.kind === 'command' &&
-      (command.kind === 'leave' || (command.kind === 'transaction' && !command.newSession))) ||
-    (action.kind === 'key' && !at.command && (at.popup ? action.vkey === Key.cancel : LEAVING_KEYS.has(action.vkey)));
-  return leaves ? undefined : withheld(at);
+
+  at(place: Place): Terms {
+    const key = JSON.stringify([place.system, place.client, place.transaction, place.programs, place.screen]);
+    if (this.known.size > PLACES_KEPT) this.known.clear();
+    const terms = this.known.get(key) ?? this.termsAt(place);
+    this.known.set(key, terms);
+    return terms;
+  }
+
+  private termsAt(place: Place): Terms {
+    const inForce = this.layers.map((layer): Rule[] => [
+      layer,
+      ...(layer.rules ?? []).filter((rule) => applies(rule, place)),
+    ]);
+    const all = inForce.flat();
+    const blockers = this.layers.map((layer, index) => blocker(layer, inForce[index] ?? []));
+    const lastTrusting = this.layers.slice(0, -1).findIndex(({ user_trust }) => !user_trust);
+    const trusted = (lastTrusting < 0 ? all : inForce.slice(0, lastTrusting + 1).flat())
+      .flatMap((rule) => rule.trusted ?? [])
+      .filter(
+        ({ transaction = '*', program = '*', screen = place.screen }) =>
+          anyOf([transaction])(place.transaction) && anyOf([program])(place.program) && screen === place.screen,
+      );
+    const isTrusted = anyOf(trusted.flatMap(({ action }) => action));
+    const masked = all.flatMap(({ mask = [] }) => mask);
+    return {
+      profile: all.map(({ profile }) => profile ?? 'full').reduce(narrower, 'full'),
+      points: all.flatMap(({ confirm = [] }) => confirm),
+      masks: masked.length > 0 ? anyOf(masked) : undefined,
+      blocks: (code) => blockers.map((blocks) => blocks(code)).find(Boolean),
+      blockedProgram: place.programs.find(anyOf(all.flatMap(({ block_programs = [] }) => block_programs))),
+      trusts: (names) => names.some(isTrusted),
+      mayRemember: lastTrusting < 0,
+    };
+  }
 }
 
-function blocked(transaction: string): string {
-  return `Transaction ${transaction} is blocked by security policy, which only the user can change.`;
+function applies({ system = ['*'], client = ['*'], program }: Rule, place: Place): boolean {
+  return (
+    anyOf(system)(place.system) && anyOf(client)(place.client) && (!program || place.programs.some(anyOf(program)))
+  );
+}
+
+/** Within a list, `allow` beats `block`. A rule beats the file's own lists, and among rules a block wins. */
+function blocker({ preset = 'default', source, only }: Layer, [general = {}, ...rules]: Rule[]): Terms['blocks'] {
+  const lists = ({ block = [], allow = [] }: Rule, base: Rule = {}): { block: Matcher; allow: Matcher } => ({
+    block: anyOf([...(base.block ?? []), ...block]),
+    allow: anyOf([...(base.allow ?? []), ...allow]),
+  });
+  const [own, specific] = [lists(general, PRESETS[preset]), rules.map((rule) => lists(rule))];
+  return (code) => {
+    const isBlocked =
+      specific.some(({ block, allow }) => block(code) && !allow(code)) ||
+      (own.block(code) && ![own, ...specific].some(({ allow }) => allow(code)));
+    if (isBlocked) return `is blocked by security policy (preset ${preset}${source && `, ${source}`})`;
+    return only && !only.includes(code.toUpperCase()) ? 'is not in the allowed transaction list' : undefined;
+  };
 }

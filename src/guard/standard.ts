@@ -45,11 +45,15 @@ export const isSelectingProgram = patterns(
 /** Popups whose Enter only selects, as `program:screen`. */
 export const isSelectingPopup = patterns(
   'SAPLMGMM:70 SAPLMGMM:80 SAPLMEGUI:3 SAPLSVIX:* SAPLSLVC_FULLSCREEN:700 SAPLKKBL:*',
-  '/SCWM/SAPLWME_MONITOR*:* /SCWM/R_WME_MONITOR:*',
+  '/SCWM/SAPLWME_MONITOR*:* /SCWM/R_WME_MONITOR:* /SCWM/SAPL*_MON:*',
 );
 
 /** Popups of many uses (input, choice, list, variants), which only select when a harmless action of ours opened them. */
 export const isGeneralPopup = patterns('SAPLSPO4:* SAPLSPO5:* SAPMSSY0:120 SAPLSVAR:*');
+
+/** What writes a list to a file or a spreadsheet. */
+export const isExportPopup = patterns('SAPLSFES:* SAPLSLVC_FULLSCREEN:700 SAPLSALV_GUI_CUL_EXPORT_AS:*');
+export const isExportCode = patterns('%PC &PC &XXL &VEXCEL &HTML &AQW &ML %SL');
 
 export const isSaveCode = patterns('SAVE SAV SICH BU BUCH UPDA POST OK_POST OK_POST1 MESAVE &DATA_SAVE');
 export const isChangeCode = patterns('DELE DELL LOES LOE DELETE FREI RELEASE STOR /H /HS /HA /$* /BEND /BDEL');

@@ -10,7 +10,8 @@ import {
 } from '@modelcontextprotocol/server';
 import { jobLine } from '../tools/core/job.ts';
 import type { Client, Reply } from '../tools/tool.ts';
-import { type OpenQuestion, type Operation, QUESTION_LIFETIME_MS } from '../work/operation.ts';
+import { type Operation, QUESTION_LIFETIME_MS } from '../work/operation.ts';
+import type { OpenQuestion } from '../work/question.ts';
 import { Elicitation, offersForms } from './elicitation.ts';
 import type { Pipeline } from './pipeline.ts';
 import { progressSender } from './progress.ts';

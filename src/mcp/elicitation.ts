@@ -1,5 +1,5 @@
 import type { ElicitRequestFormParams } from '@modelcontextprotocol/server';
-import type { OpenQuestion } from '../work/operation.ts';
+import type { OpenQuestion } from '../work/question.ts';
 
 /** Nobody reads a question and answers it faster. */
 const QUICKEST_PERSON_MS = 250;
@@ -15,21 +15,31 @@ export class Elicitation {
 
   constructor(private readonly question: OpenQuestion) {}
 
-  /** One required boolean: some clients accept a form without fields unseen. */
+  /** One required field: some clients accept a form without fields unseen. */
   get form(): ElicitRequestFormParams {
+    const { message, yes = 'Yes, do it', options, rememberable } = this.question;
+    const remember = { type: 'boolean', title: 'Harmless here, remember it', default: false } as const;
+    const oneOf = options?.map(({ value, title }) => ({ const: value, title }));
     return {
-      message: this.question.message,
+      message,
       requestedSchema: {
         type: 'object',
-        properties: { value: { type: 'boolean', title: 'Yes, do it' } },
+        properties: {
+          value: oneOf ? { type: 'string', title: 'SAP session', oneOf } : { type: 'boolean', title: yes },
+          ...(rememberable && { remember }),
+        },
         required: ['value'],
       },
     };
   }
 
   settle({ action, content }: Response): void {
-    if (performance.now() - this.sentAt < QUICKEST_PERSON_MS) this.question.answer('automatic');
-    else this.question.answer(action === 'accept' && content?.value === true ? 'approved' : 'declined');
+    const { options } = this.question;
+    const choice = options?.find(({ value }) => value === content?.value)?.value;
+    const isYes = action === 'accept' && (options ? choice !== undefined : content?.value === true);
+    const details = { channel: 'elicitation', action, choice, remember: content?.remember === true } as const;
+    const isPerson = performance.now() - this.sentAt >= QUICKEST_PERSON_MS;
+    this.question.answer(isPerson ? (isYes ? 'approved' : 'declined') : 'automatic', details);
   }
 }
 

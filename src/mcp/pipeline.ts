@@ -3,15 +3,19 @@ import { z } from 'zod';
 import { FileError } from '../files/errors.ts';
 import { explain } from '../sap/errors.ts';
 import { bar, type Client, type Reply, type Tool } from '../tools/tool.ts';
+import type { AuditLog } from '../work/audit.ts';
 import { Held } from '../work/lock.ts';
 import { Operation, type Work } from '../work/operation.ts';
+import { confirmationEntry, loggedArguments } from './audited.ts';
 
 const DEEPEST_ARGUMENTS = 40;
+const LONGEST_CAUSE = 500;
 /** The longest wait that a timer takes. */
 const FOR_EVER_MS = 2 ** 31 - 1;
 
 export interface PipelineSettings {
   log: Logger;
+  audit: AuditLog;
   outputFolder: string;
   /** A soft error is an error of the call too. */
   strictErrors: boolean;
@@ -30,10 +34,14 @@ export class Pipeline {
   }
 
   start(client: Client, name: string, args: unknown): Operation<Reply> {
-    return new Operation(name, async (work) => {
+    const operation = new Operation<Reply>(name, async (work) => {
       const reply = await this.call(client, work, name, args);
       return reply.softError && this.settings.strictErrors ? { ...reply, isError: true } : reply;
     });
+    return operation.on(
+      'answered',
+      (...answered) => void this.settings.audit.note(confirmationEntry(name, ...answered)),
+    );
   }
 
   /** How long a request waits before its call becomes a job. The callers of other tools expect their own results. */
@@ -42,9 +50,25 @@ export class Pipeline {
   }
 
   private async call(client: Client, work: Work, name: string, args: unknown): Promise<Reply> {
-    const started = performance.now();
-    const reply = await this.run(client, work, name, args).catch((error) => this.failure(error, work));
-    this.settings.log.debug({ tool: name, ms: performance.now() - started, failed: reply.isError === true }, 'call');
+    const { log, audit } = this.settings;
+    const [ts, started, identity] = [new Date(), performance.now(), client.binding.identity];
+    let thrown: unknown;
+    const reply = await this.run(client, work, name, args).catch((error) => this.failure((thrown = error), work));
+    const [ms, failed] = [performance.now() - started, reply.isError === true || reply.softError !== undefined];
+    log.debug({ tool: name, ms, failed }, 'call');
+    if (audit.isOn) {
+      await audit.note({
+        event: 'tool_call',
+        ts,
+        tool: name,
+        args: loggedArguments(name, args, work.typed),
+        status: failed ? 'error' : 'ok',
+        duration_ms: Math.round(ms * 10) / 10,
+        error: reply.isError ? (thrown?.constructor.name ?? 'ToolError') : undefined,
+        error_msg: failed ? (reply.softError ?? reply.cause ?? reply.text)?.slice(0, LONGEST_CAUSE) : undefined,
+        sap: client.binding.identity ?? identity,
+      });
+    }
     return reply;
   }
 

@@ -1,129 +1,129 @@
+// Questions are built only from what the server saw. Every text from SAP or the assistant is quoted or on one line.
 import { MASK } from '../../bridge/secrets.ts';
+import { namesOf } from '../guard/decide.ts';
 import type { Action, Commit } from '../guard/model.ts';
-import type { Answer, Question } from '../work/operation.ts';
-import type { Batch } from './batch.ts';
-import type { Change, Changes } from './changes.ts';
+import type { Change, PendingCommit } from '../work/question.ts';
 import { hiddenSelection } from './criteria.ts';
-import { commandField, type Element, fieldValue, isField, type Screen } from './screen/model.ts';
+import type { History } from './history.ts';
+import { commandField, type Element, fieldValue, isField, isQuestionReadable, type Screen } from './screen/model.ts';
 
-const CHANGES_SHOWN = 100;
+const LINES_SHOWN = 200;
 const OTHER_FIELDS_SHOWN = 15;
 const VALUE_SHOWN = 1000;
 const TRANSPORT_REQUEST = /^[A-Z][A-Z0-9]{2}K[A-Z0-9]\d{5}$/;
 
-const NOT_RETRIED = 'Nothing was sent to SAP. Do not retry it or look for another way; tell the user.';
-
-export const REFUSALS: Record<Exclude<Answer, 'approved'>, string> = {
-  declined: `The action was declined by user. ${NOT_RETRIED}`,
-  expired: `Nobody answered the question in time, which counts as no. ${NOT_RETRIED}`,
-  unreachable:
-    "This action needs a person's approval, and this client does not support elicitation, so nobody can be asked. Nothing was sent to SAP. The user can do this step in SAP GUI, or use a client that can ask.",
-  automatic:
-    "This action needs a person's approval, and the client answered at once, without showing a dialog. Nothing was sent to SAP. The user can do this step in SAP GUI, or turn off the client's automatic answers.",
-};
-
-/** Built only from what the server saw. Every text from SAP or the assistant is quoted, so none can pose as a line. */
-export function questionFor(action: Action, commit: Commit, screen: Screen, changes: Changes): Question {
-  const { system, client, user, transaction, mainTitle, level, title, message } = screen;
+export function pendingCommit(
+  action: Action,
+  { effect, reason }: Commit,
+  screen: Screen,
+  history: History,
+  markedRows: string[],
+): PendingCommit {
+  const { system, client, user, transaction, program, level, message } = screen;
+  const { changes } = history;
   const fields = screen.elements.filter((element) => isField(element) && fieldValue(element) && !element.secret);
-  const request = fields.map((field) => field.text.trim()).find((text) => TRANSPORT_REQUEST.test(text));
   const texts = screen.elements.filter(({ kind, label }) => kind === 'text' && label).map(({ label }) => label);
-  const others = fields.filter((field) => !changes.has(screen, field));
-  const lines = [
-    `${describe(action, screen)} in ${system}, client ${client}, as ${user}?`,
-    commit.reason,
-    '',
-    `Transaction ${transaction}: ${quote(mainTitle)}`,
-    level > 0 && `Popup ${quote(title)}${texts.length > 0 ? `: ${quote(texts.join(' '))}` : ''}`,
-    level > 0 && !isQuestionReadable(screen) && 'Its text cannot be read from here. Look at SAP GUI before you answer.',
-    message && message.type !== 'S' && `Message ${message.type} ${message.code}: ${quote(message.text)}`,
-    request && `Transport request: ${request}`,
-    ...section('Changes:', changeLines(changes.list), CHANGES_SHOWN),
-    ...section(
-      'Also on the screen:',
-      others.map((field) => fieldLine(screen, field)),
-      OTHER_FIELDS_SHOWN,
-    ),
-  ];
-  return { message: lines.filter((line) => typeof line === 'string').join('\n') };
-}
-
-export function isQuestionReadable({ elements }: Screen): boolean {
-  const hasText = elements.some(
-    ({ kind, text }) => (kind === 'text' || kind === 'field' || kind === 'caption') && text.trim(),
-  );
-  return hasText && !elements.some(({ type }) => type === 'HTMLViewer');
-}
-
-/** Asserts what the guard's decision rests on, so that the action cannot land on another screen. */
-export function assertScreen(batch: Batch, screen: Screen): void {
-  const info = batch.root.get('Info');
-  info.assert('Program', screen.program);
-  info.assert('ScreenNumber', screen.number);
-  batch.root.get('ActiveWindow').assert('Text', screen.window.text);
-  const command = commandField(screen);
-  if (command) batch.find(command.id).assert('Text', command.text);
-}
-
-/** Asserts what an approval rests on besides: who and where, and every value that can be typed over. */
-export function assertValues(batch: Batch, screen: Screen): void {
-  const info = batch.root.get('Info');
-  const facts = {
-    SystemName: screen.system,
-    Client: screen.client,
-    User: screen.user,
-    Transaction: screen.transaction,
+  const others = fields.filter((field) => !changes.has(screen, field)).map((field) => fieldLine(screen, field));
+  const sections = {
+    'Marked rows': markedRows.map(oneLine),
+    'Done before, and not saved yet': changes.actions.map(oneLine),
+    'Opened with': changes.choices.map(({ label, after }) => `${oneLine(label)}: ${quote(after)}`),
+    'Also on the screen': atMost(others, OTHER_FIELDS_SHOWN),
   };
-  for (const [member, value] of Object.entries(facts)) info.assert(member, value);
-  for (const field of screen.byId.values()) {
-    if (!isField(field) || !field.changeable || field.secret) continue;
-    if (field.selected !== undefined) batch.find(field.id).assert('Selected', field.selected);
-    else if (field.kind === 'field' || field.kind === 'editor') batch.find(field.id).assert('Text', field.text);
-    else if (field.kind === 'dropdown' && field.key) batch.find(field.id).assert('Key', field.key);
-  }
+  return {
+    system,
+    client,
+    user,
+    transaction,
+    program,
+    screen: screen.number,
+    title: screen.mainTitle,
+    action: describe(action, screen),
+    control: namesOf(action, history.situation(screen))[0] ?? describe(action, screen),
+    effect,
+    reason,
+    popup: level > 0 ? { title: screen.title, text: texts.join(' '), readable: isQuestionReadable(screen) } : undefined,
+    message:
+      message && message.type !== 'S' ? { type: message.type, code: message.code, text: message.text } : undefined,
+    transportRequest: fields.map((field) => field.text.trim()).find((text) => TRANSPORT_REQUEST.test(text)),
+    changes: changes.list,
+    sections: Object.entries(sections).flatMap(([heading, lines]) => (lines.length > 0 ? { heading, lines } : [])),
+  };
+}
+
+export function commitText(commit: PendingCommit): string {
+  const { action, system, client, user, reason, transaction, title, popup, message, transportRequest } = commit;
+  return [
+    `${action} in ${system}, client ${client}, as ${user}?`,
+    reason,
+    '',
+    `Transaction ${transaction}: ${quote(title)}`,
+    popup && `Popup ${quote(popup.title)}${popup.text && `: ${quote(popup.text)}`}`,
+    popup && !popup.readable && 'Its text cannot be read from here. Look at SAP GUI before you answer.',
+    message && `Message ${message.type} ${message.code}: ${quote(message.text)}`,
+    transportRequest && `Transport request: ${transportRequest}`,
+    ...section('Changes', changeLines(commit.changes)),
+    ...commit.sections.flatMap(({ heading, lines }) => section(heading, lines)),
+  ]
+    .filter((line) => typeof line === 'string')
+    .join('\n');
+}
+
+/** For an action that commits nothing, and asks because of a confirmation point. */
+export function pointText(point: string, title: string, values: string[], action: Action, screen: Screen): string {
+  return [
+    `Run ${title} in ${screen.system}, client ${screen.client}, transaction ${screen.transaction}?`,
+    `You are asked because the confirmation point ${point} is on. First action: ${describe(action, screen)}.`,
+    ...section('With', values.map(oneLine)),
+  ].join('\n');
 }
 
 function describe(action: Action, screen: Screen): string {
+  const typed = commandField(screen)?.text.trim();
+  const command = typed ? ` with the command ${quote(typed)}` : '';
   switch (action.kind) {
-    case 'key':
-      return `Press ${action.button?.label && action.button.label !== action.name ? `${quote(action.button.label)} (${action.name})` : action.name}${typedCommand(screen)}`;
-    case 'function':
-      return `Choose ${quote([...(action.control.menus ?? []), action.control.label || action.control.name].join(' > '))}`;
+    case 'key': {
+      const { button, name } = action;
+      return `Press ${button?.label && button.label !== name ? `${quote(button.label)} (${name})` : name}${command}`;
+    }
+    case 'function': {
+      const { menus = [], label, name } = action.control;
+      return `Choose ${quote([...menus, label || name].join(' > '))}${command}`;
+    }
     case 'command':
       return `Run the command ${quote(action.text)}`;
+    case 'edit':
+      return `${action.selects ? 'Mark' : 'Fill in'} ${quote(action.label)}`;
     case 'open':
     case 'navigate':
-    case 'edit':
-      return `Choose ${quote(action.label)}${typedCommand(screen)}`;
+      return `Choose ${quote(action.label)}${command}`;
     default:
-      return `Scroll${typedCommand(screen)}`;
+      return `Scroll${command}`;
   }
 }
 
-function typedCommand(screen: Screen): string {
-  const command = commandField(screen)?.text.trim();
-  return command ? ` with the command ${quote(command)}` : '';
+function section(heading: string, lines: string[]): string[] {
+  return lines.length === 0 ? [] : ['', `${heading}:`, ...atMost(lines, LINES_SHOWN).map((line) => `  ${line}`)];
 }
 
-function section(heading: string, lines: string[], most: number): string[] {
-  if (lines.length === 0) return [];
-  const more = lines.length > most ? [`and ${lines.length - most} more`] : [];
-  return ['', heading, ...[...lines.slice(0, most), ...more].map((line) => `  ${line}`)];
+function atMost(lines: string[], most: number): string[] {
+  return lines.length > most ? [...lines.slice(0, most), `and ${lines.length - most} more`] : lines;
 }
 
-/** The cells of a row share a line. */
+/** Neighbouring cells of a row share a line. */
 function changeLines(changes: Change[]): string[] {
-  const lines = new Map<string | Change, string[]>();
-  for (const change of changes)
-    lines.set(change.group ?? change, [...(lines.get(change.group ?? change) ?? []), changeLine(change)]);
-  return [...lines].map(
-    ([group, parts]) => (typeof group === 'string' ? `${oneLine(group)}: ` : '') + parts.join(', '),
-  );
+  const lines: string[] = [];
+  for (const [index, change] of changes.entries()) {
+    const { group } = change;
+    if (group && changes[index - 1]?.group === group) lines.push(`${lines.pop()}, ${changeLine(change)}`);
+    else lines.push(`${group ? `${oneLine(group)}: ` : ''}${changeLine(change)}`);
+  }
+  return lines;
 }
 
-function changeLine({ label, before, after, byPerson }: Change): string {
+function changeLine({ label, before, after, byPerson, earlier }: Change): string {
   const values = after === MASK ? MASK : `${before === undefined ? '(not seen)' : quote(before)} → ${quote(after)}`;
-  return `${oneLine(label)}: ${values}${byPerson ? ' (typed in SAP GUI)' : ''}`;
+  return `${oneLine(label)}: ${values}${byPerson ? ' (typed in SAP GUI)' : ''}${earlier ? ' (entered earlier)' : ''}`;
 }
 
 function fieldLine(screen: Screen, field: Element): string {

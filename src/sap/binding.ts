@@ -15,8 +15,10 @@ import {
   SAP_LOGON,
 } from './desktop.ts';
 import { Driver, type Environment } from './driver.ts';
-import { isGone, SapError } from './errors.ts';
+import { isGone, Refusal, SapError } from './errors.ts';
 import type { Logon, LogonData } from './logon.ts';
+import { pickSession } from './picker.ts';
+import type { Identity } from './screen/model.ts';
 import type { Holder, Session } from './session.ts';
 
 const SESSION_WAIT_MS = 30_000;
@@ -59,16 +61,29 @@ export class Binding implements Holder {
     });
   }
 
-  async attach(work: Work, choice: Choice): Promise<OpenSession> {
+  async attach(work: Work, choice: Choice): Promise<OpenSession & { chosenBy: string }> {
     await this.services.bridge.recover();
     const connections = await this.services.desktop.connections();
     if (openSessions(connections).length === 0) throw noSession(connections);
+    const isNamed = 'system' in choice && sessionsOf(connections, choice.system).length <= 1;
+    const asks = !isNamed && this.services.rights.points.has('attach');
     const open = this.bind(
-      'system' in choice ? named(connections, choice.system) : indexed(connections, choice.connection, choice.session),
+      asks
+        ? await this.pick(work, connections, choice)
+        : 'system' in choice
+          ? named(connections, choice.system)
+          : indexed(connections, choice.connection, choice.session),
     );
     // A session stays listed after its link has dropped; only reading its screen tells.
     await this.drive(work, async () => {});
-    return open;
+    const chosenBy = asks ? 'dialog' : 'system' in choice ? 'named' : 'index';
+    await this.noteAttached(open, chosenBy);
+    return { ...open, chosenBy };
+  }
+
+  /** Who is logged on in the attached session, as last seen. */
+  get identity(): Identity | undefined {
+    return this.session?.identity;
   }
 
   /** Opens an SAP Logon entry and logs on as far as the configured data allows. */
@@ -200,10 +215,29 @@ export class Binding implements Holder {
     return session;
   }
 
+  private noteAttached({ id, info: { system, client, user } }: OpenSession, chosen_by: string): Promise<void> {
+    return this.services.audit.note({ event: 'attach', system, client, user, session: id, chosen_by });
+  }
+
+  private async pick(work: Work, connections: Connection[], choice: Choice): Promise<OpenSession> {
+    const offered = 'system' in choice ? sessionsOf(connections, choice.system) : openSessions(connections);
+    const picked = await pickSession(work, connections, offered);
+    // Sessions may have closed or changed hands while the question was open.
+    const describe = ({ id, info }: OpenSession): string =>
+      JSON.stringify([id, info.systemSessionId, info.number, info.system, info.client, info.user]);
+    const now = openSessions(await this.services.desktop.connections()).find(
+      (open) => describe(open) === describe(picked),
+    );
+    if (now) return now;
+    throw new SapError('The chosen session has changed in the meantime, so nothing was attached. Try again.');
+  }
+
   private async attachToOnly(work: Work): Promise<Session> {
     if (this.wasTaken) throw new SapError(TAKEN);
     if (!this.attachesByItself) throw new SapError('Not connected. Call sap_connect_existing or sap_connect.');
-    const { desktop } = this.services;
+    const { desktop, rights } = this.services;
+    if (rights.points.has('attach'))
+      throw new Refusal('Not connected to SAP. The user chooses the session: call sap_connect_existing.');
     let connections: Connection[] = [];
     const only = await poll(work, async () => {
       connections = await desktop.connections();
@@ -216,7 +250,9 @@ export class Binding implements Holder {
       return openSessions(connections)[0];
     });
     if (!only) throw noSession(connections);
-    return this.session ?? this.hold(desktop.session(only));
+    const session = this.session ?? this.hold(desktop.session(only));
+    await this.noteAttached(only, 'only');
+    return session;
   }
 
   private async firstSessionOf(connectionId: string, work: Work): Promise<OpenSession> {
@@ -244,14 +280,16 @@ async function poll<T>(
   }
 }
 
-function named(connections: Connection[], name: string): OpenSession {
+function sessionsOf(connections: Connection[], name: string): OpenSession[] {
   const [system, client] = name
     .trim()
     .toUpperCase()
     .split(/\/(.*)/);
-  const matches = openSessions(connections).filter(
-    ({ info }) => info.system === system && (!client || info.client === client),
-  );
+  return openSessions(connections).filter(({ info }) => info.system === system && (!client || info.client === client));
+}
+
+function named(connections: Connection[], name: string): OpenSession {
+  const matches = sessionsOf(connections, name);
   if (matches[0] && matches.length === 1) return matches[0];
   throw new SapError(
     `${matches.length === 0 ? 'No session matches' : 'Several sessions match'} ${JSON.stringify(name)}. ${listSessions(connections)}`,

@@ -1,92 +1,152 @@
 import { MASK } from '../../bridge/secrets.ts';
-import { type Element, fieldValue, isField, placeOf, type Screen } from './screen/model.ts';
+import type { Change } from '../work/question.ts';
+import { canSave, type Element, fieldValue, isField, placeOf, type Screen } from './screen/model.ts';
 import { stableId } from './screen/targets.ts';
 
-export interface Change {
-  label: string;
-  /** The table row that it is in. */
-  group?: string;
-  /** Absent where the field was changed before we first saw it. */
-  before?: string | boolean;
-  after: string | boolean;
-  byPerson?: boolean;
+const CELLS_NAMING_A_ROW = 3;
+
+interface Entry extends Change {
+  /** Absent once the field shows something else, so that typing there again makes a new entry. */
+  slot?: string;
+  /** The window that it was typed in. */
+  level: number;
+  /** It chose what to work on, as on an initial screen, and is no part of the document. */
+  chooses?: boolean;
+  /** SAP has seen it. */
+  sent?: boolean;
 }
 
-/** What has been entered since the document was opened, which is what a save would write. */
+/** How one screen led to the next. */
+export interface Passage {
+  ours: boolean;
+  roundTrip: boolean;
+  /** By Enter or Save, after which SAP may show its own version of what was typed. */
+  submits: boolean;
+}
+
+/** What has been entered since the document was opened, which is what a save would write. In doubt, an entry stays. */
 export class Changes {
-  private readonly entries = new Map<string, Change>();
+  /** Approved actions that changed the document without saving it, such as deleting rows. */
+  actions: string[] = [];
+  private entries: Entry[] = [];
+  private bySlot = new Map<string, Entry>();
   private inDocument = false;
 
   get list(): Change[] {
-    return [...this.entries.values()].filter(({ before, after }) => before !== after || after === MASK);
+    return this.entries.filter((entry) => !entry.chooses && isChange(entry)).map(publicPart);
+  }
+
+  /** What was entered to open the document. */
+  get choices(): Change[] {
+    return this.entries.filter(({ chooses, earlier, after }) => chooses && !earlier && after).map(publicPart);
   }
 
   has(screen: Screen, field: Element): boolean {
-    const entry = this.entries.get(slotOf(screen, field));
+    const entry = this.bySlot.get(slotOf(screen, field));
     return entry !== undefined && entry.before !== entry.after;
   }
 
   /** Only the first `before` of a slot counts. */
-  note(slot: string, change: Change): void {
-    const earlier = this.entries.get(slot);
-    this.entries.set(slot, earlier ? { ...change, before: earlier.before } : change);
+  note(slot: string, change: Change, place: Pick<Entry, 'level' | 'chooses'> = { level: 0 }): void {
+    const earlier = this.bySlot.get(slot);
+    if (earlier)
+      return void Object.assign(earlier, change, { before: earlier.before, byPerson: change.byPerson, sent: false });
+    const entry = { ...change, ...place, slot };
+    this.entries.push(entry);
+    this.bySlot.set(slot, entry);
   }
 
-  noteField(screen: Screen, field: Element, after: string | boolean): void {
-    this.note(slotOf(screen, field), {
-      ...namesOf(field),
-      before: shown(field),
-      after: field.secret ? MASK : after,
-    });
+  /** For a grid, whose rows are known only by number: the entry goes on only if the cell still held its value. */
+  noteCell(slot: string, change: Change): void {
+    const earlier = this.bySlot.get(slot);
+    if (earlier && !change.masked && !isRespelling(earlier.after, change.before ?? '')) this.retire(earlier);
+    this.note(slot, change);
+  }
+
+  noteField(screen: Screen, field: Element, after: string | boolean, chooses: boolean): void {
+    const change = { ...namesOf(field), before: valueOf(field), after: isPassword(field) ? MASK : after };
+    this.note(slotOf(screen, field), change, { level: screen.level, chooses });
   }
 
   clear(): void {
-    this.entries.clear();
+    this.keep(() => false);
+    this.actions = [];
+  }
+
+  /** Forgets what was typed into popups above `level`, which have been cancelled. */
+  cancelAbove(level: number): void {
+    this.keep((entry) => entry.level <= level);
+  }
+
+  /** Another document is in front. What was entered in a popup to choose it stays. */
+  replaceDocument(): void {
+    this.keep(({ chooses, level }) => chooses === true && level > 0);
+    this.actions = [];
   }
 
   holdsPersonsInput(screen: Screen): boolean {
     const typed = (field: Element): boolean =>
-      field.modified && this.entries.get(slotOf(screen, field))?.byPerson === true;
+      field.modified && this.bySlot.get(slotOf(screen, field))?.byPerson === true;
     return canSave(screen) || screen.level > 0
       ? this.list.some(({ byPerson }) => byPerson)
       : fieldsOf(screen).some(typed);
   }
 
-  /** Keeps the entries true as the screen moves on. `ours` says that our own action led from one to the other. */
-  follow(previous: Screen | undefined, screen: Screen, ours: boolean): void {
+  /** Keeps the entries true as the screen moves on. */
+  follow(previous: Screen | undefined, screen: Screen, passage: Passage): void {
     if (previous && previous.transaction !== screen.transaction) this.clear();
-    if (screen.level === 0) {
-      // Where Save has gone, the document has been left.
-      if (this.inDocument && !canSave(screen)) this.clear();
-      this.inDocument = canSave(screen);
-    }
+    if (screen.level === 0) this.followDocument(canSave(screen));
     const same = previous && placeOf(previous) === placeOf(screen) && previous.title === screen.title;
     for (const field of fieldsOf(screen)) {
+      if (this.bySlot.size === 0 && passage.ours) break;
       const slot = slotOf(screen, field);
-      const entry = this.entries.get(slot);
-      const after = shown(field);
+      const [entry, after] = [this.bySlot.get(slot), valueOf(field)];
       if (entry?.after === after) continue;
-      const earlier = same ? previous.byId.get(field.id) : undefined;
-      const before = earlier && slotOf(screen, earlier) === slot ? shown(earlier) : undefined;
+      const was = same ? previous.byId.get(field.id) : undefined;
+      const before = was && slotOf(screen, was) === slot ? valueOf(was) : undefined;
       const edited = before !== undefined && before !== after && after !== '' && screen.message?.type !== 'S';
-      if (!ours && field.changeable && (field.modified || edited)) {
-        this.note(slot, {
-          ...namesOf(field),
-          before: before === after ? undefined : before,
-          after,
-          byPerson: true,
-        });
-      } else if (entry && (isRespelling(entry.after, after) || (ours && earlier && (field.modified || after !== '')))) {
-        entry.after = after;
-      } else {
-        this.entries.delete(slot);
+      if (!passage.ours && field.changeable && (field.modified || edited)) {
+        const change = { ...namesOf(field), before: before === after ? undefined : before, after, byPerson: true };
+        this.note(slot, change, { level: screen.level });
+      } else if (entry) {
+        const isSapsVersion =
+          !entry.sent && before !== undefined && (field.modified || (passage.submits && after !== ''));
+        if (isSapsVersion || (!entry.sent && isRespelling(entry.after, after))) entry.after = after;
+        else this.retire(entry);
       }
     }
+    for (const entry of this.entries) {
+      entry.sent ||= passage.roundTrip;
+      // Its popup was confirmed, so cancelling a later one does not undo it.
+      if (!entry.chooses) entry.level = Math.min(entry.level, screen.level);
+    }
+  }
+
+  /** The Save button comes with a document, and goes when it has been left. */
+  private followDocument(inDocument: boolean): void {
+    if (this.inDocument && !inDocument) this.clear();
+    if (!this.inDocument && inDocument) for (const entry of this.entries) entry.chooses = true;
+    this.inDocument = inDocument;
+  }
+
+  private retire(entry: Entry): void {
+    this.bySlot.delete(entry.slot ?? '');
+    Object.assign(entry, { slot: undefined, earlier: true });
+  }
+
+  private keep(test: (entry: Entry) => boolean): void {
+    this.entries = this.entries.filter(test);
+    this.bySlot = new Map(this.entries.flatMap((entry) => (entry.slot ? [[entry.slot, entry]] : [])));
   }
 }
 
-function canSave(screen: Screen): boolean {
-  return screen.byId.get('wnd[0]/tbar[0]/btn[11]')?.changeable === true;
+function isChange({ before, after }: Change): boolean {
+  return before !== after || after === MASK;
+}
+
+function publicPart({ label, group, before, after, byPerson, earlier, masked }: Entry): Change {
+  const hidden = masked && { before: before && MASK, after: byPerson ? MASK : after };
+  return { label, group, before, after, byPerson, earlier, masked, ...hidden };
 }
 
 function fieldsOf(screen: Screen): Element[] {
@@ -97,26 +157,57 @@ function fieldsOf(screen: Screen): Element[] {
   );
 }
 
-function shown(field: Element): string | boolean {
-  return field.secret ? MASK : fieldValue(field);
+function isPassword({ secret, unmasked }: Element): boolean {
+  return secret && unmasked === undefined;
+}
+
+function valueOf(field: Element): string | boolean {
+  return isPassword(field) ? MASK : fieldValue({ ...field, text: field.unmasked ?? field.text });
 }
 
 function absoluteRow({ cell, parent }: Element): number {
   return (cell?.row ?? 0) + (parent?.extent?.top ?? 0);
 }
 
-/** Names a field across round trips, and a cell across scrolling. */
-function slotOf(screen: Screen, field: Element): string {
-  const place =
-    field.cell && field.parent
-      ? `${stableId(field.parent.id)} ${field.name || field.cell.column} ${absoluteRow(field)}`
-      : stableId(field.id);
-  return `${screen.program} ${place}`;
+const rowsByTable = new WeakMap<Element, Element[][]>();
+
+/** The locked texts at the left of a cell's row. They are its key, which follows it when rows shift. */
+function rowKey({ cell, parent }: Element): string[] {
+  if (!cell || !parent) return [];
+  const rows = rowsByTable.get(parent) ?? [];
+  if (rows.length === 0) for (const child of parent.children) (rows[child.cell?.row ?? 0] ??= []).push(child);
+  rowsByTable.set(parent, rows);
+  const texts = (rows[cell.row] ?? [])
+    .filter((other) => other.cell && (other.kind === 'field' || other.kind === 'text'))
+    .sort((a, b) => (a.cell?.column ?? 0) - (b.cell?.column ?? 0));
+  const firstInput = texts.findIndex(({ kind, changeable }) => kind === 'field' && changeable);
+  return texts
+    .slice(0, firstInput < 0 ? undefined : firstInput)
+    .map((other) => String(fieldValue(other)))
+    .filter((text) => text && text !== '|')
+    .slice(0, CELLS_NAMING_A_ROW);
 }
 
-function namesOf(field: Element): Pick<Change, 'label' | 'group'> {
-  const label = field.label || field.defaultTooltip || field.name;
-  return { label, group: field.group ?? (field.cell && `Row ${absoluteRow(field) + 1}`) };
+/** Names a field across round trips, and a cell across scrolling and shifting rows. */
+function slotOf(screen: Screen, field: Element): string {
+  if (!field.cell || !field.parent) return `${screen.program} ${stableId(field.id)}`;
+  // A locked cell that is no key may read the same in several rows, so the row's number counts too.
+  const row = JSON.stringify([absoluteRow(field), rowKey(field)]);
+  return `${screen.program} ${stableId(field.parent.id)} ${field.name || field.cell.column} ${row}`;
+}
+
+/** As in `Row 3 (DE)`. */
+export function rowName(cell: Element): string {
+  const key = rowKey(cell).join(', ');
+  return `Row ${absoluteRow(cell) + 1}${key && ` (${key})`}`;
+}
+
+function namesOf(field: Element): Pick<Change, 'label' | 'group' | 'masked'> {
+  return {
+    label: field.label || field.defaultTooltip || field.name || 'Selected',
+    group: field.cell && (rowKey(field).length === 0 && field.group ? field.group : rowName(field)),
+    masked: field.unmasked === undefined ? undefined : true,
+  };
 }
 
 /** SAP changes case, separators and padding zeros of what was typed. */

@@ -1,22 +1,26 @@
 import type { Bridge } from '../../bridge/client.ts';
 import { ComError, OutcomeUnknown } from '../../bridge/errors.ts';
-import { isError, writes } from '../../bridge/protocol.ts';
-import type { Action, Commit, Verdict } from '../guard/model.ts';
-import { decide, type Policy, withheld } from '../guard/policy.ts';
+import { isError, type TreeNode, writes } from '../../bridge/protocol.ts';
+import { decide, withheld } from '../guard/decide.ts';
+import type { Action, Verdict } from '../guard/model.ts';
+import type { Policy } from '../guard/policy.ts';
+import type { Rights } from '../guard/rights.ts';
+import type { AuditLog } from '../work/audit.ts';
 import type { Work } from '../work/operation.ts';
-import { assertScreen, assertValues, questionFor, REFUSALS } from './approval.ts';
+import type { Remembered } from '../work/remembered.ts';
+import { assertScreen } from './assertions.ts';
 import { Batch, type Handle, operationsOf } from './batch.ts';
-import { explain, mayHaveRun, NotApproved, Refusal, SapError } from './errors.ts';
+import { type Approval, Consent } from './consent.ts';
+import { cover } from './cover.ts';
+import { explain, mayHaveRun, Refusal, SapError, SCREEN_CHANGED } from './errors.ts';
 import type { Cause } from './history.ts';
+import type { Intent } from './intent.ts';
 import { SCREEN_PROPERTIES } from './screen/elements.ts';
-import { fingerprintOf, type Screen } from './screen/model.ts';
+import type { Screen } from './screen/model.ts';
 import { readScreen } from './screen/read.ts';
 import { Targets } from './screen/targets.ts';
 import type { Session } from './session.ts';
 import type { Notation, Notations } from './values/notation.ts';
-
-const SCREEN_CHANGED =
-  'The screen changed in the meantime, so nothing was sent to SAP. Look at it again before going on.';
 
 const SCRIPTING_READ_ONLY =
   'This SAP system gives scripts read-only access (sapgui/user_scripting_set_readonly). Its Basis team can change that.';
@@ -24,24 +28,38 @@ const SCRIPTING_READ_ONLY =
 export interface Environment {
   bridge: Bridge;
   policy: Policy;
+  rights: Rights;
+  audit: AuditLog;
+  remembered: Remembered;
   notations: Notations;
 }
 
 /** One operation's hold on a session. `act` is the only way to change anything in it, and always asks the guard. */
 export class Driver {
-  /** Whether a person has said yes to anything in this operation. */
-  approved = false;
   private current?: Screen;
+  private readonly consent: Consent;
 
   constructor(
     private readonly environment: Environment,
     readonly session: Session,
     readonly work: Work,
-  ) {}
+  ) {
+    this.consent = new Consent(environment, this, () => this.unchecked);
+  }
+
+  /** Whether a person has said yes to anything in this operation. */
+  get approved(): boolean {
+    return this.consent.given;
+  }
+
+  /** Says what the next actions belong to. */
+  intend(intent: Intent): void {
+    this.consent.begin(intent);
+  }
 
   /** As last read. Refused while the session is in a blocked transaction. */
   get screen(): Screen {
-    const reason = withheld(this.unchecked);
+    const reason = this.withheld(this.unchecked);
     if (reason) throw new Refusal(reason);
     return this.unchecked;
   }
@@ -69,7 +87,8 @@ export class Driver {
       { target: session.target, properties: SCREEN_PROPERTIES },
       signal,
     );
-    const screen = await readScreen(root, (batch) => this.read(batch), session.identity);
+    session.masks.reset();
+    const screen = await this.complete(root);
     const { system, client, user } = screen;
     if (user) session.identity = { system, client, user };
     session.history.see(screen, cause);
@@ -84,7 +103,7 @@ export class Driver {
     if (level >= screen.level) return level === screen.level ? screen : undefined;
     const params = { target: session.target, root: id, properties: SCREEN_PROPERTIES };
     const { root } = await this.environment.bridge.request('tree', params, this.work.signal);
-    return readScreen(root, (batch) => this.read(batch), session.identity);
+    return this.complete(root);
   }
 
   async read(batch: Batch): Promise<void> {
@@ -100,15 +119,19 @@ export class Driver {
   async photograph(): Promise<{ png: Buffer; method: string }> {
     const params = { target: this.session.target, window: this.screen.window.id };
     const { png, method } = await this.environment.bridge.request('capture', params, this.work.signal);
-    return { png: Buffer.from(png, 'base64'), method };
+    const covered = this.session.masks.covered(this.screen);
+    return { png: await cover(Buffer.from(png, 'base64'), this.screen.window, covered), method };
   }
 
   /** What the guard makes of an action, without doing it. A refusal throws. */
   judge(action: Action): Verdict {
     if (this.session.scriptingReadOnly) throw new Refusal(SCRIPTING_READ_ONLY);
-    const decision = decide(action, this.session.history.situation(this.unchecked), this.environment.policy);
+    const { policy, rights } = this.environment;
+    const at = this.session.history.situation(this.unchecked);
+    const decision = decide(action, at, policy.at(at), rights);
     if (decision.class === 'refused') throw new Refusal(decision.reason);
-    return decision;
+    const isUnknown = decision.class === 'commit' && decision.effect === 'unknown';
+    return isUnknown && this.consent.isRemembered(action, at) ? { class: 'view' } : decision;
   }
 
   /**
@@ -119,12 +142,34 @@ export class Driver {
     // A cancelled read still scrolls back.
     if (action.kind !== 'scroll') this.work.signal.throwIfAborted();
     const cause = { action, verdict: this.judge(action) };
-    if (cause.verdict.class === 'commit') await this.obtainApproval(action, cause.verdict);
+    const at = this.session.history.situation(this.unchecked);
+    if (cause.verdict.class !== 'commit') {
+      await this.consent.forPoints(action, at);
+      return this.perform(cause, batch, onSent);
+    }
+    const approval = await this.consent.forCommit(action, cause.verdict, at);
+    let outcome: Parameters<Approval['conclude']>[0] = 'not_sent';
+    const sent = (): void => {
+      outcome = 'sent';
+      onSent?.();
+    };
+    try {
+      await this.perform(cause, batch, sent, approval);
+    } catch (error) {
+      if (error instanceof OutcomeUnknown) outcome = 'unknown';
+      throw error;
+    } finally {
+      await approval.conclude(outcome, this.canShow ? this.current : undefined);
+    }
+  }
+
+  private async perform(cause: Cause, batch: Batch, onSent?: () => void, approval?: Approval): Promise<void> {
+    const { action } = cause;
     const checks = new Batch();
     assertScreen(checks, this.unchecked);
-    if (cause.verdict.class === 'commit') assertValues(checks, this.unchecked);
-
-    const stoppedAt = await this.send([...checks.handles, ...batch.handles]);
+    approval?.assert(checks);
+    const wanted = batch.handles.filter((handle) => !this.session.masks.isBlindAssertion(handle));
+    const stoppedAt = await this.send([...checks.handles, ...wanted]);
     const failure = isError(stoppedAt?.value)
       ? new ComError(stoppedAt.value.error.code, stoppedAt.value.error.message)
       : undefined;
@@ -155,7 +200,7 @@ export class Driver {
 
   /** Whether there is a screen to show: the last read succeeded, and policy allows it. */
   get canShow(): boolean {
-    return this.current !== undefined && !withheld(this.current);
+    return this.current !== undefined && !this.withheld(this.current);
   }
 
   private get unchecked(): Screen {
@@ -163,15 +208,17 @@ export class Driver {
     return this.current;
   }
 
-  private async obtainApproval(action: Action, commit: Commit): Promise<void> {
-    const shown = this.unchecked;
-    const answer = await this.work.ask(questionFor(action, commit, shown, this.session.history.changes));
-    if (answer !== 'approved') throw new NotApproved(REFUSALS[answer], answer);
-    await this.look();
-    this.work.signal.throwIfAborted();
-    if (fingerprintOf(this.unchecked) !== fingerprintOf(shown))
-      throw new NotApproved(`The approval no longer holds. ${SCREEN_CHANGED}`, 'changed');
-    this.approved = true;
+  private withheld(screen: Screen): string | undefined {
+    const place = this.session.history.placeOf(screen);
+    return withheld(place, this.environment.policy.at(place));
+  }
+
+  private async complete(tree: TreeNode): Promise<Screen> {
+    const { session, environment } = this;
+    const screen = await readScreen(tree, (batch) => this.read(batch), session.identity);
+    const { masks } = environment.policy.at(session.history.placeOf(screen));
+    if (masks) await session.masks.apply(screen, masks, this);
+    return screen;
   }
 
   /** Stores each answer in its handle, and returns the one at which the batch stopped. */
@@ -179,6 +226,7 @@ export class Driver {
     const params = { target: this.session.target, operations: operationsOf(handles) };
     const { values, stopped } = await this.environment.bridge.request('run', params, this.work.signal);
     for (const [index, handle] of handles.entries()) handle.value = values[index];
+    this.session.masks.filter(handles);
     return stopped ? handles[values.length - 1] : undefined;
   }
 }

@@ -1,5 +1,5 @@
 import { Code, ComError, LinkError, OutcomeUnknown } from '../../bridge/errors.ts';
-import type { Answer } from '../work/operation.ts';
+import type { Answer, Question, Response } from '../work/question.ts';
 
 /** A failure whose message names the cause and the next step. */
 export class SapError extends Error {}
@@ -13,9 +13,33 @@ export class NotApproved extends Refusal {
     message: string,
     /** `changed`: the yes came, but for a screen that is no longer the same. */
     readonly answer: Exclude<Answer, 'approved'> | 'changed',
+    /** `save` for a commit. */
+    readonly point: string,
+    readonly clientAction?: string,
   ) {
     super(message);
   }
+}
+
+export const SCREEN_CHANGED =
+  'The screen changed in the meantime, so nothing was sent to SAP. Look at it again before going on.';
+
+const NOT_RETRIED = 'Nothing was sent to SAP. Do not retry it or look for another way; tell the user.';
+
+const REFUSALS: Record<Exclude<Answer, 'approved'>, string> = {
+  declined: `The action was declined by user. ${NOT_RETRIED}`,
+  expired: `Nobody answered the question in time, which counts as no. ${NOT_RETRIED}`,
+  unreachable:
+    "This action needs a person's approval, and this client does not support elicitation, so nobody can be asked. Nothing was sent to SAP. The user can do this step in SAP GUI, or use a client that can ask.",
+  automatic:
+    "This action needs a person's approval, and the client answered at once, without showing a dialog. Nothing was sent to SAP. The user can do this step in SAP GUI, or turn off the client's automatic answers.",
+};
+
+/** Throws unless it is a yes. */
+export function approvedOnly(response: Response, { point }: Question): Response {
+  const { answer, action } = response;
+  if (answer === 'approved') return response;
+  throw new NotApproved(REFUSALS[answer], answer, point, action);
 }
 
 const GONE = new Set<number>([

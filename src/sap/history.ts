@@ -1,10 +1,18 @@
-import type { Action, Situation, Verdict } from '../guard/model.ts';
 import { parseCommand } from '../guard/command.ts';
-import { isSelectingProgram } from '../guard/standard.ts';
-import { isQuestionReadable } from './approval.ts';
-import { Changes } from './changes.ts';
+import type { Action, Commit, Place, Situation, Verdict } from '../guard/model.ts';
+import * as sap from '../guard/standard.ts';
+import { Changes, rowName } from './changes.ts';
 import { type Criterion, criteriaOf, isSelectionScreen } from './criteria.ts';
-import { commandField, type Element, fieldValue, fingerprintOf, type Screen } from './screen/model.ts';
+import {
+  canSave,
+  commandField,
+  type Element,
+  fieldValue,
+  fingerprintOf,
+  isQuestionReadable,
+  placeOf,
+  type Screen,
+} from './screen/model.ts';
 
 export interface Cause {
   action: Action;
@@ -23,6 +31,18 @@ export class History {
   private heldUpTo = -1;
   private saving = false;
   private lastMain?: Screen;
+  /** SAP has put a question since the main window was last in front. */
+  private questioned = false;
+  /** An action on marked rows that SAP is still asking about. */
+  private onRows?: { action: string; rows: string[] };
+  private path: { transaction: string; programs: string[] } = { transaction: '', programs: [] };
+
+  /** The rows that we marked in the table controls of this screen, by table and number. They may be out of view. */
+  readonly marks = new Map<string, string>();
+
+  get markedRows(): string[] {
+    return this.onRows?.rows ?? [];
+  }
 
   /** Takes in each screen as it is read. Without a `cause`, any difference is a person's doing. */
   see(screen: Screen, cause?: Cause): void {
@@ -30,36 +50,101 @@ export class History {
     if (!cause && fingerprint === this.last?.fingerprint) return;
 
     const { verdict } = cause ?? {};
-    if (cause && restarts(cause.action, this.last?.screen)) {
+    const from = this.last?.screen;
+    if (cause && restarts(cause.action, from)) {
       this.changes.clear();
       this.heldUpTo = -1;
       this.saving = false;
+      this.path.programs = [];
     } else if (!verdict || verdict.class === 'commit') {
+      // A popup's Yes may only delete a row, after which the rest is still unsaved.
+      this.saving ||= verdict !== undefined && from?.level === 0 && (verdict.effect === 'saves' || !canSave(from));
       this.heldUpTo = screen.level;
-      this.saving ||= verdict?.effect === 'saves';
     }
     this.heldUpTo = Math.min(this.heldUpTo, screen.level);
+    if (verdict?.class === 'commit' || (screen.level === 0 && screen.title !== this.lastMain?.title))
+      this.marks.clear();
+    this.followChanges(screen, cause?.action);
     this.followCriteria(screen, cause);
-    this.changes.follow(this.last?.screen, screen, cause !== undefined);
 
     const type = screen.message?.type;
     if (screen.level === 0 && type !== 'W' && type !== 'E') {
       if (this.saving && type === 'S' && verdict?.class === 'commit') this.changes.clear();
+      if (verdict?.class !== 'commit') this.onRows = undefined;
       this.heldUpTo = -1;
       this.saving = false;
     }
+    if (screen.level === 0) this.path = this.placeOf(screen);
     this.last = { screen, fingerprint };
   }
 
   /** What is typed into a dialog that only selects is no part of a document. */
   noteField(screen: Screen, field: Element, after: string | boolean): void {
     this.selections.delete(field.name);
-    if (!isSelectingProgram(screen.program)) this.changes.noteField(screen, field, after);
+    if (sap.isSelectingProgram(screen.program)) return;
+    this.changes.noteField(screen, field, after, sap.isSelectingPopup(`${screen.program}:${screen.number}`));
+  }
+
+  noteMarks({ id, children, extent }: Element, rows: number[], marked: boolean): void {
+    for (const row of rows) {
+      const cell = children.find(({ cell }) => cell?.row === row - (extent?.top ?? 0));
+      if (marked) this.marks.set(`${id} ${row}`, cell ? rowName(cell) : `Row ${row + 1}`);
+      else this.marks.delete(`${id} ${row}`);
+    }
   }
 
   noteSelection(field: Element, summary: string): void {
     this.selections.set(field.name, summary);
     this.changes.note(`selection ${field.name}`, { label: field.label, before: fieldValue(field), after: summary });
+  }
+
+  /** A variant replaces whatever was entered before. */
+  noteVariant(name: string): void {
+    this.selections.clear();
+    this.changes.clear();
+    this.changes.note('variant', { label: 'Variant', before: '', after: name });
+  }
+
+  /** After the screen that followed has been seen. A later save also saves what was done to marked rows. */
+  noteCommit(action: string, { effect }: Commit, rows: string[]): void {
+    const begun = this.onRows ?? (effect !== 'saves' && rows.length > 0 ? { action, rows } : undefined);
+    const screen = this.last?.screen;
+    this.onRows = screen?.level ? begun : undefined;
+    if (begun && screen && canSave(screen)) this.changes.actions.push(`${begun.action} on ${begun.rows.join('; ')}`);
+  }
+
+  /** Also for a screen that has not been seen yet. */
+  placeOf({ system, client, transaction, program, number }: Screen): Place {
+    const before = this.path.transaction === transaction ? this.path.programs : [];
+    const returnsTo = before.indexOf(program);
+    const programs = [...(returnsTo < 0 ? before : before.slice(0, returnsTo)), program];
+    return { system, client, transaction, program, screen: number, programs };
+  }
+
+  situation(screen: Screen): Situation {
+    return {
+      ...this.placeOf(screen),
+      command: commandField(screen)?.text.trim() ?? '',
+      popup: screen.level > 0 ? { questionReadable: isQuestionReadable(screen) } : undefined,
+      messageType: screen.message?.type ?? '',
+      harmlessCause: screen.level > this.heldUpTo,
+      userInput: this.changes.holdsPersonsInput(screen),
+    };
+  }
+
+  private followChanges(screen: Screen, action?: Action): void {
+    const { lastMain, changes } = this;
+    const vkey = action?.kind === 'key' ? action.vkey : undefined;
+    if (vkey === sap.Key.cancel) changes.cancelAbove(screen.level);
+    // As after "Other purchase order", where SAP asks whether to save this one.
+    const isAnother = lastMain && placeOf(lastMain) === placeOf(screen) && lastMain.title !== screen.title;
+    if (this.questioned && isAnother) changes.replaceDocument();
+    this.questioned = screen.level > 0 && (this.questioned || screen.program === sap.QUESTION_POPUP_PROGRAM);
+    changes.follow(this.last?.screen, screen, {
+      ours: action !== undefined,
+      roundTrip: action !== undefined && action.kind !== 'edit',
+      submits: vkey === sap.Key.enter || vkey === sap.Key.save,
+    });
   }
 
   private followCriteria(screen: Screen, cause?: Cause): void {
@@ -76,29 +161,6 @@ export class History {
         value: this.selections.get(criterion.name) ?? criterion.value,
       }));
     }
-  }
-
-  /** A variant replaces whatever was entered before. */
-  noteVariant(name: string): void {
-    this.selections.clear();
-    this.changes.clear();
-    this.changes.note('variant', { label: 'Variant', before: '', after: name });
-  }
-
-  situation(screen: Screen): Situation {
-    const { system, client, transaction, program } = screen;
-    return {
-      system,
-      client,
-      transaction,
-      program,
-      screen: screen.number,
-      command: commandField(screen)?.text.trim() ?? '',
-      popup: screen.level > 0 ? { questionReadable: isQuestionReadable(screen) } : undefined,
-      messageType: screen.message?.type ?? '',
-      harmlessCause: screen.level > this.heldUpTo,
-      userInput: this.changes.holdsPersonsInput(screen),
-    };
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Target } from '../../bridge/protocol.ts';
 import { Lock } from '../work/lock.ts';
 import { History } from './history.ts';
+import { Masks } from './masking.ts';
 import type { Identity } from './screen/model.ts';
 import { Refs } from './screen/refs.ts';
 import type { Siblings } from './siblings.ts';
@@ -16,6 +17,7 @@ export class Session {
   readonly lock = new Lock();
   readonly refs = new Refs();
   readonly history = new History();
+  readonly masks = new Masks();
   holder?: Holder;
   /** Known once the user has logged on. */
   identity?: Identity;

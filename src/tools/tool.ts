@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { READ_ONLY } from '../guard/policy.ts';
+import { READ_ONLY } from '../guard/decide.ts';
 import type { Rights } from '../guard/rights.ts';
 import type { Binding } from '../sap/binding.ts';
 import type { Jobs } from '../work/jobs.ts';
@@ -15,6 +15,8 @@ export interface Reply {
   /** For the client alone, never the model. */
   meta?: Record<string, unknown>;
   isError?: boolean;
+  /** For the audit log, where the text of an error holds results too. */
+  cause?: string;
   /** Why a classic tool did not succeed, although its result is an ordinary one. */
   softError?: string;
   /** In place of an answer: the request goes on to attend this job. */

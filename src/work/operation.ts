@@ -1,17 +1,7 @@
 import { EventEmitter } from 'node:events';
+import type { OpenQuestion, Question, Response } from './question.ts';
 
 export const QUESTION_LIFETIME_MS = 10 * 60_000;
-
-export interface Question {
-  message: string;
-}
-
-/** `unreachable`: there was no way to ask. `automatic`: the answer came too fast to be a person's. */
-export type Answer = 'approved' | 'declined' | 'expired' | 'unreachable' | 'automatic';
-
-export interface OpenQuestion extends Question {
-  answer(answer: Answer): void;
-}
 
 export interface Progress {
   done: number;
@@ -28,16 +18,21 @@ export interface Work {
   readonly question?: Question;
   /** Set once the work goes on without a request waiting for it. */
   readonly job?: string;
+  /** The values that it typed into SAP, and whether each went into a secret field. */
+  readonly typed: Map<string, boolean>;
   /** Parks the work until a person answers. */
-  ask(question: Question): Promise<Answer>;
+  ask(question: Question): Promise<Response>;
   progress(done: number, total: number, what: string): void;
 }
 
 export type Pause<T> = { result: T } | { question: OpenQuestion } | undefined;
 
+type Events = { pause: []; progress: [Progress]; answered: [Question, Response, elapsedMs: number] };
+
 /** A call that the server holds. It outlives the request that began it, so a question never restarts it. */
-export class Operation<T> extends EventEmitter<{ pause: []; progress: [Progress] }> implements Work {
+export class Operation<T> extends EventEmitter<Events> implements Work {
   readonly startedAt = Date.now();
+  readonly typed = new Map<string, boolean>();
   question?: OpenQuestion;
   job?: string;
   latest?: Progress;
@@ -62,17 +57,20 @@ export class Operation<T> extends EventEmitter<{ pause: []; progress: [Progress]
     return this.cancellation.signal;
   }
 
-  ask(question: Question): Promise<Answer> {
-    if (this.signal.aborted) return Promise.resolve('declined');
+  ask(question: Question): Promise<Response> {
+    if (this.signal.aborted) return Promise.resolve({ answer: 'declined' });
+    const askedAt = performance.now();
     return new Promise((resolve) => {
       const expiry = setTimeout(() => open.answer('expired'), QUESTION_LIFETIME_MS).unref();
       const open: OpenQuestion = {
         ...question,
-        answer: (answer) => {
+        answer: (answer, details) => {
           if (this.question !== open) return;
           this.question = undefined;
           clearTimeout(expiry);
-          resolve(answer);
+          const response = { ...details, answer };
+          this.emit('answered', question, response, performance.now() - askedAt);
+          resolve(response);
         },
       };
       this.question = open;

@@ -55,7 +55,7 @@ test('one call changes a delivery date in ME22N, on each of its layouts', async 
   expect(new Set(written.map(({ id }) => /SAPLMEGUI:\d+/.exec(id)[0])).size).toBe(3);
   expect([sap.log().commits.length, sap.questions[1]]).toEqual([
     3,
-    expect.stringContaining('Row 24 (240): Deliv. Date: "01.06.2027" → "02.06.2027"'),
+    expect.stringContaining('Row 24 (240, MAT-024): Deliv. Date: "01.06.2027" → "02.06.2027"'),
   ]);
 });
 

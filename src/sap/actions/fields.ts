@@ -1,6 +1,7 @@
 import { ComError } from '../../../bridge/errors.ts';
 import { isError } from '../../../bridge/protocol.ts';
 import { MASK } from '../../../bridge/secrets.ts';
+import { takesCommands } from '../../guard/command.ts';
 import { Batch, type Handle, textOf } from '../batch.ts';
 import type { Driver } from '../driver.ts';
 import { mayHaveRun, SapError } from '../errors.ts';
@@ -49,6 +50,9 @@ export function nameOf(field: Element): string {
 
 /** Checks every value against its field, so that a bad one stops the rest before anything is typed. */
 export async function prepareWrites(driver: Driver, inputs: [Element, FieldInput][]): Promise<Write[]> {
+  const { typed } = driver.work;
+  for (const [{ secret }, input] of inputs)
+    if (typeof input === 'string') typed.set(input, secret || typed.get(input) === true);
   const batch = new Batch();
   const limits = inputs.map(([field]) => {
     if (!field.changeable && field.kind !== 'command')
@@ -102,7 +106,7 @@ export async function attemptWrites(
     const done = field.kind === 'radio' ? target.call('Select') : target.set(member, value);
     return { ...write, done, readBack: batch.find(field.id).get(member) };
   });
-  const command = writes.find(({ field }) => field.kind === 'command')?.value;
+  const commands = writes.filter(({ field }) => takesCommands(field.name)).map(({ value }) => String(value));
   const label = writes.map(({ field }) => field.label || field.name).join(', ');
   const noteChanges = (): void => {
     for (const { field, shown, done } of sent) {
@@ -110,11 +114,7 @@ export async function attemptWrites(
     }
   };
   try {
-    await driver.act(
-      { kind: 'edit', label, command: typeof command === 'string' ? command : undefined },
-      batch,
-      noteChanges,
-    );
+    await driver.act({ kind: 'edit', label, commands }, batch, noteChanges);
   } catch (error) {
     const refused = sent.findIndex(({ done }) => isError(done.value));
     if (refused < 0 || !(error instanceof ComError) || mayHaveRun(error.code)) throw error;
@@ -125,7 +125,8 @@ export async function attemptWrites(
 
 function mismatchOf({ field, value, readBack }: Write & { readBack: Handle }): Error | undefined {
   // A password does not read back, and a field that flushed may be gone.
-  if (field.type === 'GuiPasswordField' || (readBack.failed && mayFlush(field))) return undefined;
+  if (field.type === 'GuiPasswordField' || readBack.value === MASK || (readBack.failed && mayFlush(field)))
+    return undefined;
   if (isSameText(readBack.text, String(value))) return undefined;
   const [kept, wanted] = [readBack.text, value].map((text) => (field.secret ? MASK : JSON.stringify(text)));
   return new SapError(`${nameOf(field)} holds ${kept} after ${wanted} was written to it.`);

@@ -1,3 +1,4 @@
+import { MASK } from '../../../bridge/secrets.ts';
 import { checkText, type FieldInput, isSameText } from '../actions/fields.ts';
 import { Batch, type Handle } from '../batch.ts';
 import type { Driver } from '../driver.ts';
@@ -51,11 +52,13 @@ export class GridRow implements Row {
     await driver.act({ kind: 'edit', label: group }, batch, () => {
       for (const { column, before, value, done } of writes) {
         if (done.failed) continue;
-        const change = { group, label: column.title || column.name, before, after: value };
-        driver.session.history.changes.note(`${grid.id} ${group} ${column.name}`, change);
+        const masked = driver.session.masks.hidesColumn(grid.id, column.name) || undefined;
+        if (typeof value === 'string') driver.work.typed.set(value, masked === true);
+        const change = { group, label: column.title || column.name, before, after: value, masked };
+        driver.session.history.changes.noteCell(`${grid.id} ${row} ${column.name}`, change);
       }
     });
-    const lost = writes.find(({ value, after }) => !isSameText(after.text, String(value)));
+    const lost = writes.find(({ value, after }) => after.text !== MASK && !isSameText(after.text, String(value)));
     if (lost)
       throw new SapError(
         `The cell ${lost.column.name} holds ${JSON.stringify(lost.after.text)} after ${JSON.stringify(lost.value)} was written to it.`,
@@ -73,7 +76,7 @@ export class GridRow implements Row {
     // Moving the current cell can drop the selection, so it comes first.
     if (how) control.call('SetCurrentCell', row, this.grid.columns[0]?.name ?? '');
     control.set('SelectedRows', [...others, ...(how ? [row] : [])].sort((a, b) => a - b).join(','));
-    await this.driver.act({ kind: 'edit', label: rowLabel(this.found) }, batch);
+    await this.driver.act({ kind: 'edit', label: rowLabel(this.found), selects: true }, batch);
   }
 
   async open(column = this.found.key[0]?.[0]): Promise<void> {
@@ -94,10 +97,16 @@ export class GridRow implements Row {
     const pressed = {
       name,
       label: String(shownOf(cell.value.text)),
+      icon: /^@\w\w/.exec(cell.value.text)?.[0],
       tooltip: column?.title,
       menus: [rowLabel(this.found)],
     };
-    await this.driver.act(isButton ? { kind: 'function', control: pressed } : { kind: 'open', label }, batch);
+    await this.driver.act(
+      isButton
+        ? { kind: 'function', control: pressed }
+        : { kind: 'open', label, control: pressed, link: cell.hotspot.optional?.flag },
+      batch,
+    );
   }
 
   /** Loads the row, asks about it, and starts a batch that stops unless the row is still the same. */

@@ -24,5 +24,8 @@ export function checkKey({ key }: Found, cellOf: (column: Column) => Shown | und
 
 /** For the person who approves: `Row 3 (GR)`. */
 export function rowLabel({ row, key }: Found): string {
-  return `Row ${row + 1} (${key.map(([, shown]) => shown).join(', ')})`;
+  return `Row ${row + 1} (${key.flatMap(([, shown]) => (typeof shown === 'string' ? shown : [])).join(', ')})`.replace(
+    ' ()',
+    '',
+  );
 }

@@ -101,7 +101,10 @@ export class TableRow extends ScreenRow<TableControl> {
       line.set('Selected', selected);
       line.assert('Selected', selected);
     }
-    await this.driver.act({ kind: 'edit', label: rowLabel(this.found) }, batch);
+    const { history } = this.driver.session;
+    await this.driver.act({ kind: 'edit', label: rowLabel(this.found), selects: true }, batch, () =>
+      history.noteMarks(this.table.element, rows, selected),
+    );
   }
 }
 

@@ -11,7 +11,7 @@ import { checkIndex, rowAt } from './indexed.ts';
 async function mark(driver: Driver, { id }: IndexedTable, label: string, send: (table: Handle) => void): Promise<void> {
   const batch = new Batch();
   send(batch.find(id));
-  await driver.act({ kind: 'edit', label }, batch);
+  await driver.act({ kind: 'edit', label, selects: true }, batch);
 }
 
 /** Replaces a grid's selection and adds to a table control's. `done` grows as the rows of the latter are reached. */

@@ -15,7 +15,7 @@ export async function headingsOf(driver: Driver, control: Element): Promise<Head
   return metadata.get(key) as Heading[];
 }
 
-export async function readHeadings(driver: Driver, control: Element): Promise<Heading[]> {
+export async function readHeadings(driver: Pick<Driver, 'read'>, control: Element): Promise<Heading[]> {
   const first = new Batch();
   if (control.kind === 'table') {
     const titles = first.find(control.id).read('Columns', { items: ['Title'] });

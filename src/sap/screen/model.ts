@@ -47,7 +47,10 @@ export interface Element extends Rectangle {
   changeable: boolean;
   /** Typed into since the last round trip. */
   modified: boolean;
+  /** A password, or masked by policy. */
   secret: boolean;
+  /** The true text, where `text` is masked. Only for comparing. */
+  unmasked?: string;
   parent?: Element;
   children: Element[];
   /** Of a dropdown. */
@@ -129,7 +132,12 @@ export function placeOf({ transaction, program, number, level }: Screen): string
 
 /** Differs whenever a person would see another screen, message or value. */
 export function fingerprintOf(screen: Screen): string {
-  const contents = [...screen.byId.values()].map(({ text, key, selected, extent }) => [text, key, selected, extent]);
+  const contents = [...screen.byId.values()].map(({ text, unmasked, key, selected, extent, cell }) => [
+    unmasked ?? text,
+    key,
+    cell ? undefined : selected,
+    extent,
+  ]);
   return JSON.stringify([placeOf(screen), screen.mainTitle, screen.message?.text, contents]);
 }
 
@@ -139,4 +147,15 @@ export function commandField(screen: Screen): Element | undefined {
 
 export function menuPath(menu: Element): string[] {
   return menu.parent?.kind === 'menu' ? [...menuPath(menu.parent), menu.label] : [menu.label];
+}
+
+export function canSave(screen: Screen): boolean {
+  return screen.byId.get('wnd[0]/tbar[0]/btn[11]')?.changeable === true;
+}
+
+export function isQuestionReadable({ elements }: Screen): boolean {
+  const hasText = elements.some(
+    ({ kind, text }) => (kind === 'text' || kind === 'field' || kind === 'caption') && text.trim(),
+  );
+  return hasText && !elements.some(({ type }) => type === 'HTMLViewer');
 }

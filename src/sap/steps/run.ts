@@ -113,6 +113,8 @@ class Run {
 
   private async act(step: Step, result: StepResult): Promise<void> {
     const { driver } = this;
+    const fields = Object.keys(step.set ?? step.row?.set ?? {}).length;
+    driver.intend({ title: `the step ${result.verb}`, args: step, isBatch: fields > 1 || step.append !== undefined });
     if (step.on) await focus(driver, driver.targets.one(step.on, READABLE));
     if (step.transaction) await startTransaction(driver, step.transaction);
     else if (step.set) await setFields(driver, step.set, result.values);

@@ -2,7 +2,16 @@ import { isError, type Value } from '../../../bridge/protocol.ts';
 import { Batch, type Handle, textOf } from '../batch.ts';
 import type { Driver } from '../driver.ts';
 import { SapError } from '../errors.ts';
-import { type Column, type ColumnType, type Line, type Reading, range, type Shown, type Table } from './table.ts';
+import {
+  type Column,
+  type ColumnType,
+  type Line,
+  type Reading,
+  range,
+  rowsOf,
+  type Shown,
+  type Table,
+} from './table.ts';
 
 /** About what one request should carry: enough to hide its cost, little enough to cancel promptly. */
 const CELLS_A_REQUEST = 3000;
@@ -271,12 +280,4 @@ function levelOf(value: Value | undefined): number {
 function isLoaded({ row, cells }: Line): boolean {
   const handle = String(row + 1).padStart(10, '0');
   return cells.some((cell) => cell && cell !== handle);
-}
-
-/** `1,2,4-8` */
-function rowsOf(selection: string): number[] {
-  return (selection.match(/\d+(-\d+)?/g) ?? []).flatMap((part) => {
-    const [from = 0, to = from] = part.split('-').map(Number);
-    return range(from, to + 1);
-  });
 }

@@ -90,3 +90,11 @@ export function skipper(records = 0): (lines: Line[]) => Line[] {
 export function range(from: number, to: number): number[] {
   return Array.from({ length: Math.max(0, to - from) }, (_, index) => from + index);
 }
+
+/** `1,2,4-8` */
+export function rowsOf(selection: string): number[] {
+  return (selection.match(/\d+(-\d+)?/g) ?? []).flatMap((part) => {
+    const [from = 0, to = from] = part.split('-').map(Number);
+    return range(from, to + 1);
+  });
+}

@@ -58,7 +58,7 @@ export async function activateBy(tree: Tree, node: Node, ways: Way[], item?: str
 
 export async function clickLink(tree: Tree, node: Node, item: string): Promise<void> {
   await tree
-    .act('open', node, (control) => control.call('ClickLink', node.key, item))
+    .act('link', node, (control) => control.call('ClickLink', node.key, item))
     .catch((error) => {
       if (!(error instanceof ComError) || isGone(error)) throw error;
       const items = tree.columns.join(', ') || 'none';

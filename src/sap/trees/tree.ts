@@ -123,14 +123,16 @@ export class Tree {
   }
 
   /** `send` finds the node's key up to date. */
-  async act(kind: 'navigate' | 'open', node: Node, send: (control: Handle) => void): Promise<void> {
+  async act(kind: 'navigate' | 'open' | 'link', node: Node, send: (control: Handle) => void): Promise<void> {
     await this.refreshKeys([node]);
     const batch = new Batch();
     const control = batch.find(current(this.driver, this.id).id);
     control.assert('GetNodeKeyByPath', node.key, node.position);
     send(control);
     this.actions++;
-    await this.driver.act({ kind, label: pathOf(node).join(' > ') }, batch);
+    const label = pathOf(node).join(' > ');
+    const opening = { kind: 'open', label, link: kind === 'link', control: { name: '', label: node.label } } as const;
+    await this.driver.act(kind === 'navigate' ? { kind, label } : opening, batch);
   }
 
   async refreshKeys(nodes: Node[]): Promise<void> {

@@ -57,7 +57,8 @@ async function writeAll(
   skipLocked: boolean,
 ): Promise<Map<string, string>> {
   for (const [id, command] of inputs) {
-    if (id.trim().endsWith('/okcd') && typeof command === 'string') driver.judge({ kind: 'edit', label: id, command });
+    if (id.trim().endsWith('/okcd') && typeof command === 'string')
+      driver.judge({ kind: 'edit', label: id, commands: [command] });
   }
   const outcomes = new Map(inputs.map(([id]) => [id, '']));
   const fail = (id: string, error: unknown): void => {

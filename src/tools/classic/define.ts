@@ -36,6 +36,7 @@ export function classic<Input extends z.ZodObject>({ echo = [], ...definition }:
     toolsets: ['classic'],
     run: (args, context) =>
       context.client.binding.drive(context.work, async (driver) => {
+        driver.intend({ title: definition.name, args, isBatch: definition.name === 'sap_set_batch_fields' });
         const result: Result = await definition.run(args, driver, context).catch(soften);
         const addressed = Object.fromEntries(echo.map((name) => [name, args[name]]));
         const confirmed = driver.approved ? { confirmed_by_user: true } : {};
@@ -59,8 +60,9 @@ export async function declinable(keys: Result, action: () => Promise<void>): Pro
   try {
     await action();
   } catch (error) {
-    if (!(error instanceof NotApproved) || error.answer === 'unreachable' || error.answer === 'automatic') throw error;
-    const outcome = { declined: 'decline', expired: 'cancel', changed: 'changed' }[error.answer];
+    if (!(error instanceof NotApproved) || error.point !== 'save') throw error;
+    if (error.answer === 'unreachable' || error.answer === 'automatic') throw error;
+    const outcome = { declined: error.clientAction ?? 'decline', expired: 'cancel', changed: 'changed' }[error.answer];
     throw new SoftError(error.message, { status: 'cancelled', action: outcome, reason: error.message, ...keys });
   }
 }

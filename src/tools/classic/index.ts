@@ -9,6 +9,7 @@ import { GUIDES } from './guides/index.ts';
 import { readList } from './list.ts';
 import { NAVIGATION } from './navigation.ts';
 import { POPUPS } from './popups.ts';
+import { setConfirmationPoints, setPolicyProfile } from './rights.ts';
 import { TABLE_ACTIONS } from './table-actions.ts';
 import { TABLE_READING } from './table-reading.ts';
 import { TREE_ACTIONS } from './tree-actions.ts';
@@ -16,6 +17,8 @@ import { TREE_READING } from './tree-reading.ts';
 
 export const TOOLS: Tool[] = [
   ...SHARED,
+  setPolicyProfile,
+  setConfirmationPoints,
   ...NAVIGATION,
   ...FIELDS,
   setBatchFields,

@@ -39,6 +39,7 @@ It stops at an error, an unexpected popup, or a warning; "accept":["M3 305"] on 
       return {
         text: [...lines, ...(screen.length > 0 ? ['', ...screen] : [])].join('\n'),
         isError: report.failure !== undefined,
+        cause: report.failure,
       };
     }),
 });

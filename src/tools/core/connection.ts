@@ -32,7 +32,7 @@ export const connectExisting = tool({
       work,
       system ? { system } : { connection: connection_index, session: session_index },
     );
-    return json({ ...sessionInfo(open), chosen_by: system ? 'named' : 'index' });
+    return json({ ...sessionInfo(open), chosen_by: open.chosenBy });
   },
 });
 

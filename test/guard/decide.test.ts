@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { decide } from '../../src/guard/policy.ts';
+import { decide } from '../../src/guard/decide.ts';
+import { Policy } from '../../src/guard/policy.ts';
+import { Rights } from '../../src/guard/rights.ts';
 
 const standard = {
   system: 'DEV',
@@ -24,7 +26,11 @@ const key = (vkey, button?) => ({
 });
 const press = (label, rest = {}) => ({ kind: 'function', control: { name: 'B', label, ...rest } });
 const command = (text) => ({ kind: 'command', text });
-const outcome = (action, at = {}, readOnly = false) => decide(action, { ...standard, ...at }, { readOnly }).class;
+function outcome(action, place = {}, readOnly = false) {
+  const at = { programs: [place.program ?? standard.program], ...standard, ...place };
+  const rights = new Rights({ readOnly, profile: 'full', points: [] });
+  return decide(action, at, new Policy([{ source: '' }]).at(at), rights).class;
+}
 
 describe('asks a person about', () => {
   test.each([
@@ -87,7 +93,7 @@ describe('lets through', () => {
 describe('refuses', () => {
   test.each([
     ['a blocked transaction', command('/n su01'), {}],
-    ['typing one into the command field', { kind: 'edit', label: '', command: '/nSU01' }, {}],
+    ['typing one into the command field', { kind: 'edit', label: '', commands: ['/nSU01'] }, {}],
     ['logging off', command('/nex'), {}],
     ['anything but leaving in a blocked transaction', key(0), { transaction: 'SU01' }],
   ])('%s', (_, action, at) => expect(outcome(action, at)).toBe('refused'));

@@ -1,0 +1,69 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { type Layer, Policy } from '../guard/policy.ts';
+import { type Limits, narrower } from '../guard/rights.ts';
+import type { Flags } from './flags.ts';
+import { homeFolder } from './home.ts';
+
+/** Fixed paths, since a user can set any variable. The last is Windows' own as WSL sees it. */
+const MACHINE_FILES =
+  process.platform === 'win32'
+    ? [String.raw`C:\ProgramData\Sapwright\policy.json`]
+    : ['/etc/sapwright/policy.json', '/mnt/c/ProgramData/Sapwright/policy.json'];
+
+export interface Rules {
+  policy: Policy;
+  /** What holds wherever a session is. */
+  limits: Limits;
+  auditFiles: string[];
+  /** Each layer's file as it was read, by path. */
+  digests: Map<string, string>;
+}
+
+/** The machine's policy, then the user's. A file that cannot be used stops the start. */
+export async function loadRules(flags: Flags): Promise<Rules> {
+  const { ProgramData, SAPWRIGHT_MACHINE_POLICY } = process.env;
+  const moved = ProgramData ? [join(ProgramData, 'Sapwright', 'policy.json')] : [];
+  const machineFiles = new Set([...MACHINE_FILES, ...moved].filter((file) => existsSync(file)));
+  if (SAPWRIGHT_MACHINE_POLICY) machineFiles.add(SAPWRIGHT_MACHINE_POLICY);
+
+  const digests = new Map<string, string>();
+  const read = async (path: string): Promise<Layer> => {
+    const { parsePolicy } = await import('../guard/policy-file.ts');
+    const source = resolve(path);
+    try {
+      const bytes = readFileSync(source);
+      digests.set(source, createHash('sha256').update(bytes).digest('hex'));
+      return { ...parsePolicy(new TextDecoder('utf-8', { fatal: true }).decode(bytes)), source };
+    } catch (error) {
+      throw new Error(`The policy file ${source} cannot be used.\n${(error as Error).message}`);
+    }
+  };
+  const ownFile = flags.policyFile || defaultFiles().find((file) => existsSync(file));
+  const own: Layer = ownFile ? await read(ownFile) : { source: '' };
+  const only = flags.allowedTransactions === true ? [] : flags.allowedTransactions;
+  const layers = [
+    ...(await Promise.all([...machineFiles].map(read))),
+    { ...own, preset: flags.policyPreset ?? own.preset, only },
+  ];
+  const policy = new Policy(layers);
+  if (flags.record && policy.hasMasks) throw new Error('--record would write values that the policy masks.');
+  const logs = layers.flatMap(({ source, audit_log }) => (audit_log ? resolve(dirname(source), audit_log) : []));
+  return {
+    policy,
+    limits: {
+      readOnly: flags.readOnly === true,
+      profile: layers.map(({ profile }) => profile ?? 'full').reduce(narrower, flags.profile),
+      points: [...new Set([...(flags.confirm ?? []), ...layers.flatMap(({ confirm = [] }) => confirm)])],
+    },
+    auditFiles: [...new Set([...logs, ...(flags.auditLog ? [resolve(flags.auditLog)] : [])])],
+    digests,
+  };
+}
+
+function defaultFiles(): string[] {
+  const shared = process.env.APPDATA || join(homedir(), '.config');
+  return [join(homeFolder(), 'policy.json'), join(shared, 'mcp-sap-gui', 'policy.json')];
+}

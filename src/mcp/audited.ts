@@ -1,0 +1,60 @@
+// What the audit log keeps of calls and answers.
+import { isSecret, MASK } from '../../bridge/secrets.ts';
+import { type Entry, sha256 } from '../work/audit.ts';
+import type { Question, Response } from '../work/question.ts';
+
+const DEEPEST = 40;
+const LONGEST_TEXT = 2000;
+/** Their keys are targets such as `e5`, which do not tell whether the field is a password's. */
+const BY_TARGET = new Set(['set', 'values', 'rows']);
+const OUTCOMES = {
+  approved: 'accepted',
+  declined: 'declined',
+  expired: 'expired',
+  unreachable: 'unsupported_client',
+  automatic: 'declined',
+};
+
+/** `typed` tells for each value that reached a field whether that field was secret. */
+export function loggedArguments(tool: string, args: unknown, typed: Map<string, boolean>): unknown {
+  const { code } = (args ?? {}) as { code?: unknown };
+  if (tool === 'execute' && typeof code === 'string')
+    return { sha256: sha256(code), chars: code.length, lines: code.split('\n').length };
+
+  const mask = (value: unknown, depth: number, inDoubt: boolean): unknown => {
+    if (typeof value === 'string' || typeof value === 'number') {
+      if (typed.get(String(value)) ?? (inDoubt && typeof value === 'string')) return MASK;
+      return typeof value === 'string' && value.length > LONGEST_TEXT ? `${value.slice(0, LONGEST_TEXT)}…` : value;
+    }
+    if (typeof value !== 'object' || value === null) return value;
+    if (depth > DEEPEST) return '…';
+    if (Array.isArray(value)) return value.map((item) => mask(item, depth + 1, inDoubt));
+    const isValue = (key: string): boolean => key === 'value' || key === 'text';
+    const aimsAtSecret = Object.entries(value).some(
+      ([key, other]) => !isValue(key) && typeof other === 'string' && isSecret(other),
+    );
+    return Object.fromEntries(
+      Object.entries(value).map(([key, inner]) => [
+        key,
+        isSecret(key) || /^env$/i.test(key) || (aimsAtSecret && isValue(key))
+          ? MASK
+          : mask(inner, depth + 1, BY_TARGET.has(key) || (inDoubt && key !== 'date' && key !== 'decimal')),
+      ]),
+    );
+  };
+  return mask(args, 0, false);
+}
+
+export function confirmationEntry(tool: string, { point }: Question, response: Response, elapsedMs: number): Entry {
+  const { answer, channel, action } = response;
+  return {
+    event: 'confirmation',
+    point,
+    tool,
+    outcome: OUTCOMES[answer],
+    channel,
+    elapsed_ms: answer === 'unreachable' ? undefined : Math.round(elapsedMs),
+    no_dialog: answer === 'automatic' || undefined,
+    client_answer: answer === 'automatic' && action === 'accept' ? action : undefined,
+  };
+}
