@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'esbuild';
 import { listingOf } from '../src/tools/listing.ts';
@@ -41,4 +41,18 @@ await build({
   banner: { js: BANNER },
   logLevel: 'warning',
 });
+
+// The processes that check and run Sapiom agents, and the source that is bundled into a project without the SDK.
+rmSync('dist/authoring', { recursive: true, force: true });
+await build({
+  entryPoints: ['agent', 'compiler'].map((name) => `src/sapiom/authoring/processes/${name}.ts`),
+  outdir: 'dist/authoring',
+  outExtension: { '.js': '.cjs' },
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  logLevel: 'warning',
+});
+cpSync('src/sapiom/authoring/built-in', 'dist/authoring/built-in', { recursive: true });
+
 writeFileSync('dist/tools.json', JSON.stringify((await loadTools(TOOLSETS)).map(listingOf)));

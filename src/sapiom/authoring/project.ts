@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { SapiomError } from '../errors.ts';
 
@@ -21,4 +22,13 @@ export function installed(name: string, dir: string): { folder: string; version:
 /** `@scope/name` of `@scope/name/sub/path`. */
 export function packageOf(specifier: string): string {
   return specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
+}
+
+/** A file that the build put in dist/authoring. */
+export function shipped(path: string): string {
+  return createRequire(import.meta.url).resolve(`#dist/authoring/${path}`);
+}
+
+export function builtInFolder(): string {
+  return dirname(shipped('built-in/agent.ts'));
 }

@@ -5,13 +5,30 @@ type Answer = (...args: Untyped[]) => unknown;
 const expiresAt = '2100-01-01T00:00:00.000Z';
 const nothing: Answer = () => undefined;
 const noRows: Answer = () => [];
-const page = (key: string): Answer => () => ({ [key]: [], count: 0, hasMore: false });
-const link = (file: string): Answer => () => ({ url: `https://files.invalid/${file}`, expiresAt });
-const reply: Answer = () => ({ role: 'assistant', content: [{ type: 'text', text: 'Stubbed reply.' }], stop_reason: 'end_turn' });
+const page =
+  (key: string): Answer =>
+  () => ({ [key]: [], count: 0, hasMore: false });
+const link =
+  (file: string): Answer =>
+  () => ({ url: `https://files.invalid/${file}`, expiresAt });
+const reply: Answer = () => ({
+  role: 'assistant',
+  content: [{ type: 'text', text: 'Stubbed reply.' }],
+  stop_reason: 'end_turn',
+});
 const sent: Answer = () => ({ messageId: 'stub-message', threadId: 'stub-thread' });
 const browser: Answer = () => ({ sessionId: 'stub-session', cdpUrl: 'ws://browser.invalid/stub-session', expiresAt });
-const sandbox: Answer = (name = 'stub-sandbox') => ({ name, status: 'running', workspaceRoot: '/workspace', url: null });
-const repository: Answer = (slug, cloneUrl = `https://git.invalid/${slug}.git`) => ({ slug, cloneUrl, status: 'active' });
+const sandbox: Answer = (name = 'stub-sandbox') => ({
+  name,
+  status: 'running',
+  workspaceRoot: '/workspace',
+  url: null,
+});
+const repository: Answer = (slug, cloneUrl = `https://git.invalid/${slug}.git`) => ({
+  slug,
+  cloneUrl,
+  status: 'active',
+});
 const inbox: Answer = (email) => ({ inboxId: email, email });
 const domain: Answer = (request) => ({ ...request, status: 'active', expiresAt });
 const dnsRecord: Answer = (request) => ({ recordId: 'stub-record', ...request });
@@ -64,7 +81,12 @@ export const ANSWERS: Record<string, Answer> = {
   'llm.createSession': () => ({ state: 'ready' }),
   'llm.getSession': (sessionId) => ({ sessionId, state: 'ready' }),
   'llm.releaseSession': () => ({ state: 'expired' }),
-  'fileStorage.upload': () => ({ fileId: 'stub-file', uploadUrl: 'https://files.invalid/upload', requiredHeaders: {}, expiresAt }),
+  'fileStorage.upload': () => ({
+    fileId: 'stub-file',
+    uploadUrl: 'https://files.invalid/upload',
+    requiredHeaders: {},
+    expiresAt,
+  }),
   'fileStorage.getDownloadUrl': (fileId) => ({ downloadUrl: publicUrlOf(fileId), expiresAt }),
   'fileStorage.getPublicUrl': publicUrlOf,
   'fileStorage.setVisibility': (fileId, visibility) => ({ fileId, visibility }),
@@ -72,7 +94,11 @@ export const ANSWERS: Record<string, Answer> = {
   'fileStorage.delete': nothing,
   'contentGeneration.images.create': (request) => ({ images: [media('image.png', 'image/png', request)] }),
   'contentGeneration.video.create': (request) => ({ video: media('video.mp4', 'video/mp4', request) }),
-  'search.scrape': ({ url }) => ({ url, markdown: 'Stubbed page.', metadata: { title: 'Stubbed page', sourceUrl: url, statusCode: 200 } }),
+  'search.scrape': ({ url }) => ({
+    url,
+    markdown: 'Stubbed page.',
+    metadata: { title: 'Stubbed page', sourceUrl: url, statusCode: 200 },
+  }),
   'search.webSearch': ({ query }) => ({
     query,
     answer: 'Stubbed answer.',
@@ -80,7 +106,10 @@ export const ANSWERS: Record<string, Answer> = {
   }),
   'search.emailSearch.findEmail': () => ({ email: 'stub@mail.invalid', score: 100 }),
   'search.emailSearch.verifyEmail': ({ email }) => ({ email, status: 'valid', result: 'deliverable', score: 100 }),
-  'search.emailSearch.domainSearch': ({ domain }) => ({ domain, emails: [{ email: `stub@${domain}`, confidence: 100 }] }),
+  'search.emailSearch.domainSearch': ({ domain }) => ({
+    domain,
+    emails: [{ email: `stub@${domain}`, confidence: 100 }],
+  }),
   'database.create': (request) => database(request?.handle),
   'database.get': database,
   'database.list': noRows,

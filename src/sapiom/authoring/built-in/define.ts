@@ -85,7 +85,7 @@ export function defineAgent<Input = unknown, State extends Shared = Shared>(
   const { name, entry, steps, inputSchema } = agent;
   if (!name || !entry) throw new Error('An agent needs a name and an entry.');
   for (const [key, step] of Object.entries(steps)) {
-    if (!step) throw new Error(`steps.${key} of ${name} is ${step}.`);
+    if (!step) throw new Error(`steps.${key} of ${name} is missing.`);
     if (step.name !== key) throw new Error(`steps.${key} of ${name} is named "${step.name}". The two must be equal.`);
   }
   const first = Object.hasOwn(steps, entry) && steps[entry];

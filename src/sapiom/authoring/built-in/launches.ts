@@ -7,7 +7,7 @@ export interface Launch {
   /** The capabilities whose stub also serves this launch, best first. */
   like: string[];
   /** The resumed step's input, where that is not the result itself. */
-  payload?(result: tools.Untyped): object;
+  payload?: (result: tools.Untyped) => object;
 }
 
 const outputsOf = (files: tools.Untyped[]): object[] =>

@@ -56,7 +56,8 @@ class Stubs {
     const key = paths.find((path) => Object.hasOwn(overrides, path));
     const builtIn = paths.map((path) => ANSWERS[path]).find(Boolean);
     if (key) usedKeys?.add(key);
-    else if (!builtIn) warnings?.add(`${capability} has no built-in answer and returned {}. Check its name, or stub it.`);
+    else if (!builtIn)
+      warnings?.add(`${capability} has no built-in answer and returned {}. Check its name, or stub it.`);
     const result = key ? overrides[key] : builtIn ? builtIn(...args) : {};
     calls?.push({ capability, stubUsed: true, args, result });
     // A copy, so that a step that changes the value changes neither the trace nor the next call's answer.
