@@ -46,10 +46,9 @@ export class Calls {
 
   /** Another client may then take the SAP session, once nothing is left in it but questions that nobody will answer. */
   makeWayWhen(isAway: () => boolean): void {
-    this.client.binding.makeWay = () => {
-      if (!isAway() || this.unfinished.some(({ question }) => !question)) return false;
+    this.client.binding.hasGone = () => isAway() && this.unfinished.every(({ question }) => question);
+    this.client.binding.onTaken = () => {
       for (const operation of this.unfinished) operation.cancel();
-      return true;
     };
   }
 

@@ -40,8 +40,8 @@ export type Choice = { system: string } | { connection: number; session: number 
 
 /** One client's hold on SAP: the session that it works in, and those that were opened for it. */
 export class Binding implements Holder {
-  /** Whether the client has gone, so that another may have its session. */
-  makeWay = (): boolean => false;
+  hasGone = (): boolean => false;
+  onTaken?: () => void;
   /** Stays set when the session closes, so that work never moves to another system unasked. */
   private session?: Session;
   private opened: Session[] = [];
@@ -174,11 +174,14 @@ export class Binding implements Holder {
     return this.session !== undefined && (await this.listing(this.session)) !== undefined;
   }
 
-  giveUp(): boolean {
-    if (!this.makeWay()) return false;
+  giveUp(): void {
     this.hold(undefined);
     this.wasTaken = true;
-    return true;
+    this.onTaken?.();
+  }
+
+  isKeptFrom(session: Session | undefined): boolean {
+    return session?.holder !== undefined && session.holder !== this && !session.holder.hasGone();
   }
 
   private async close(session: Session): Promise<boolean> {
@@ -207,7 +210,8 @@ export class Binding implements Holder {
 
   /** Two clients in one session would each act on a screen that the other has changed. */
   private hold<S extends Session | undefined>(session: S): S {
-    if (session?.holder && session.holder !== this && !session.holder.giveUp()) throw new SapError(IN_USE);
+    if (this.isKeptFrom(session)) throw new SapError(IN_USE);
+    if (session?.holder !== this) session?.holder?.giveUp();
     if (this.session) this.session.holder = undefined;
     if (session) session.holder = this;
     this.wasTaken = false;

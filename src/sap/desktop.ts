@@ -43,15 +43,19 @@ export class Desktop {
   }
 
   session(open: OpenSession): Session {
-    const key = JSON.stringify(targetOf(open));
     const session =
-      this.sessions.get(key) ??
+      this.known(open) ??
       new Session(targetOf(open), open.info.readOnly, new Siblings(() => this.sessionsOfLogon(open)));
     session.siblings.know(open);
     const { system, client, user } = open.info;
     session.identity = user ? { system, client, user } : undefined;
-    this.sessions.set(key, session);
+    this.sessions.set(JSON.stringify(targetOf(open)), session);
     return session;
+  }
+
+  /** Nothing if no client has attached it yet. */
+  known(open: OpenSession): Session | undefined {
+    return this.sessions.get(JSON.stringify(targetOf(open)));
   }
 
   /** For opening and closing connections, which is the engine's business and no session's. */

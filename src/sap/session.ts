@@ -8,8 +8,9 @@ import type { Siblings } from './siblings.ts';
 
 /** The one client that works in a session. */
 export interface Holder {
-  /** Asked when another client wants the session. True if it has let go. */
-  giveUp(): boolean;
+  /** Whether its client has gone, so that another may have the session. */
+  hasGone(): boolean;
+  giveUp(): void;
 }
 
 /** What is remembered of one SAP session between calls, whichever client makes them. */

@@ -7,6 +7,7 @@ const IN_USE = 'Another client of this server is working in that SAP session';
 const GOODS_RECEIPT = [{ transaction: 'MIGO' }, { set: { Material: 'MAT-001', Quantity: 5, Plant: '1000' } }];
 const POST = { click: 'Post' };
 const REPORT = [{ transaction: 'FBL1N' }, { set: { 'Company code': '1000' } }, { key: 'F8' }];
+const TOTALS = { sum: ['DMSHB'], group_by: ['KONTO'] };
 const LOGON = { SAP_USER: 'DEMO', SAP_PASSWORD: 'demo-password', SAP_CLIENT: '100' };
 const SOON = { timeout: 30_000 };
 
@@ -47,6 +48,8 @@ describe.each(ERAS)('%s clients', (era) => {
     expect(await second.act({ transaction: 'VA03' })).toMatchObject(refused);
     expect(await attach(second)).toMatchObject(refused);
     expect(await first.snapshot()).toContain('MM03');
+    expect((await second.call('sap_list_connections')).text).toContain('"in_use_by_other_client":true');
+    expect((await first.call('sap_list_connections')).text).not.toContain('in_use');
 
     await first.call('sap_disconnect');
     expect(await second.snapshot()).toContain('MM03');
@@ -72,6 +75,16 @@ describe.each(ERAS)('%s clients', (era) => {
       [],
     ]);
     expect(server.log().commits).toHaveLength(1);
+  });
+
+  test('can cancel a call, which frees the session', async () => {
+    const server = await startHttpDemo({ switches: { 'call-ms': 1, items: 120_000, export: 'absent' } });
+    const client = await server.connect({ era });
+    await client.act(...REPORT);
+    const cancellation = new AbortController();
+    const request = { signal: cancellation.signal, onprogress: () => cancellation.abort() };
+    await expect(client.call('sap_table', TOTALS, request)).rejects.toThrow();
+    expect(await client.snapshot()).toContain('Vendor Line Item Display');
   });
 
   test('are released when idle, and told so', async () => {
@@ -181,7 +194,7 @@ test('a client that hangs up keeps its session while its work runs', async () =>
   const [first, second] = [await server.connect(), await server.connect()];
   await first.act(...REPORT);
   await new Promise((onprogress) => {
-    first.call('sap_table', { sum: ['DMSHB'], group_by: ['KONTO'] }, { onprogress }).catch(() => {});
+    first.call('sap_table', TOTALS, { onprogress }).catch(() => {});
   });
   await first.client.close();
   await delay(300);

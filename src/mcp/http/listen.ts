@@ -49,6 +49,8 @@ export async function listen(service: Service, settings: HttpSettings): Promise<
   const listener = getRequestListener(answer, { overrideGlobalObjects: false, errorHandler });
   const server = createServer((incoming, outgoing) => void listener(incoming, outgoing)).listen(port, host);
   await once(server, 'listening');
+  // Work that began during the shutdown would be cut off in the middle.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => server.close());
 
   const sweep = async (): Promise<void> => {
     const isAdmitted = admission();

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Binding } from '../../sap/binding.ts';
 import { type Connection, noSession, OFF_ON_SERVER, type OpenSession, SAP_LOGON } from '../../sap/desktop.ts';
 import { json, tool } from '../tool.ts';
 
@@ -13,7 +14,10 @@ export const listConnections = tool({
   async run(_, { client }) {
     const connections = await client.binding.services.desktop.connections();
     const note = connections.length === 0 ? noSession(connections).message : undefined;
-    return json({ connections: connections.map(connectionResult), note });
+    return json({
+      connections: connections.map((connection, index) => connectionResult(connection, index, client.binding)),
+      note,
+    });
   },
 });
 
@@ -92,17 +96,30 @@ export function sessionInfo({ info, connection }: OpenSession): object {
   };
 }
 
-function connectionResult({ id, description, sessions, engine, disabledByServer }: Connection, index: number): object {
+function connectionResult(connection: Connection, index: number, binding: Binding): object {
+  const { id, description, sessions, engine, disabledByServer } = connection;
   const first = sessions[0]?.info;
   return {
     index,
     id,
     description: description || (first ? `${first.system} (${first.client})` : ''),
     session_count: sessions.length,
-    sessions: sessions.map(({ id, info, error }, index) => {
+    sessions: sessions.map((session, index) => {
+      const { id, info, error } = session;
       if (!info) return { index, error: error?.message ?? 'The session is busy.' };
       const { user, transaction, system, client, number, title } = info;
-      return { index, id, user, transaction, system, client, session_number: number, title };
+      const inUse = binding.isKeptFrom(binding.services.desktop.known({ ...session, info, connection })) || undefined;
+      return {
+        index,
+        id,
+        user,
+        transaction,
+        system,
+        client,
+        session_number: number,
+        title,
+        in_use_by_other_client: inUse,
+      };
     }),
     host: engine.name === SAP_LOGON ? 'saplogon' : 'sapguiserver',
     rot_entry: engine.name,
