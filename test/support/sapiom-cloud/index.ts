@@ -1,7 +1,10 @@
 import { join } from 'node:path';
 import { type Options, scratchFolder, startServer } from '../server.ts';
+import { appLinks } from './app-links.ts';
+import { decisions } from './decisions.ts';
 import { repositories, writeFiles } from './repositories.ts';
 import { API_KEY, Router } from './router.ts';
+import { sandboxes } from './sandboxes.ts';
 
 export { commitAll, git, writeFiles } from './repositories.ts';
 export { ANSWERED, API_KEY, found, Router, refusal, reply } from './router.ts';
@@ -14,6 +17,9 @@ export async function startCloud() {
   const repos = repositories(router, scratchFolder());
   return Object.assign(router, {
     repositories: repos,
+    sandboxes: sandboxes(router, repos),
+    appLinks: appLinks(router),
+    decisions: decisions(router),
   });
 }
 
@@ -51,13 +57,13 @@ export async function startSapiom({ signedIn = true, flags = [], entry, ...optio
     home,
     credentialsFile: join(home, '.sapiom', 'credentials.json'),
     /** The result of a call that must succeed. */
-    async ok(name: string, args = {}) {
+    ok: async (name: string, args = {}) => {
       const { text, isError } = await server.call(name, args);
       if (isError) throw new Error(`${name} failed: ${text}`);
       return JSON.parse(text);
     },
     /** The error of a call that must fail. */
-    async error(name: string, args = {}) {
+    error: async (name: string, args = {}) => {
       const { text, isError } = await server.call(name, args);
       if (!isError) throw new Error(`${name} succeeded: ${text}`);
       return JSON.parse(text).error;

@@ -1,0 +1,120 @@
+import { readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import ignore, { type Ignore } from 'ignore';
+import { SapiomError } from '../errors.ts';
+import { isSecretFile, secretIn } from './secrets.ts';
+
+const MOST_FILES = 20_000;
+/** Dot-names that a build reads, and that hold no secrets. */
+const BUILD_SETTINGS =
+  /^\.(gitignore|well-known|editorconfig|nvmrc|(node|python|ruby)-version|(babel|browserslist|eslint|postcss|prettier|swc)rc(\.\w+)?)$/;
+
+export interface SourceFile {
+  /** From the source folder, with `/`. */
+  path: string;
+  content: Buffer;
+  executable: boolean;
+}
+
+export interface Collected {
+  files: SourceFile[];
+  /** Secret files and links, which their owner may have expected to travel. */
+  withheld: string[];
+}
+
+export interface Rules {
+  mostBytes: number;
+  apiKey: string;
+  signal: AbortSignal;
+  /** Honour .gitignore, and keep the dot-files that builds read. */
+  forGit?: boolean;
+}
+
+interface IgnoreFile {
+  prefix: string;
+  patterns: Ignore;
+}
+
+/** The files of an app that may leave this machine. Every way of uploading takes them from here. */
+export async function collect(project: string, path: string | undefined, rules: Rules): Promise<Collected> {
+  const { folder, settings } = await sourceFolder(project, path);
+  const collected: Collected = { files: [], withheld: [] };
+  let bytes = 0;
+
+  const take = async (path: string, name: string): Promise<void> => {
+    const { size, mode } = await stat(join(folder, path));
+    if (bytes + size > rules.mostBytes) throw tooLarge(`${rules.mostBytes} bytes, reached at ${path}`);
+    if (collected.files.length === MOST_FILES) throw tooLarge(`${MOST_FILES} files`);
+    const content = await readFile(join(folder, path));
+    if (isSecretFile(name, content)) return void collected.withheld.push(path);
+    const secret = secretIn(content, rules.apiKey);
+    if (secret) {
+      throw new SapiomError('BUNDLE_SECRET', `${path} holds ${secret}. Nothing was uploaded.`, {
+        step: 'collect',
+        hint: "Move it out of the source folder. An app can read secrets from its resource's env.",
+      });
+    }
+    bytes += size;
+    collected.files.push({ path, content, executable: (mode & 0o100) !== 0 });
+  };
+
+  const walk = async (prefix: string, outer: IgnoreFile[]): Promise<void> => {
+    const entries = await readdir(join(folder, prefix), { withFileTypes: true });
+    const ignores = [...outer];
+    if (rules.forGit && entries.some((entry) => entry.name === '.gitignore' && entry.isFile())) {
+      ignores.push({ prefix, patterns: ignore().add(await readFile(join(folder, prefix, '.gitignore'), 'utf8')) });
+    }
+    for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      rules.signal.throwIfAborted();
+      const { name } = entry;
+      const path = prefix + name;
+      const isHidden = name.startsWith('.') && !(rules.forGit && BUILD_SETTINGS.test(name));
+      if (isHidden || name === 'node_modules' || join(folder, path) === settings) continue;
+      if (isIgnored(entry.isDirectory() ? `${path}/` : path, ignores)) continue;
+      if (entry.isDirectory()) await walk(`${path}/`, ignores);
+      else if (entry.isFile()) await take(path, name);
+      else collected.withheld.push(path);
+    }
+  };
+
+  await walk('', []);
+  if (collected.files.length > 0) return collected;
+  throw new SapiomError('BUNDLE_INVALID', `${folder} has no files to upload.`, {
+    hint: 'Dot-names, node_modules, links and secret files are left out.',
+  });
+}
+
+export function tooLarge(limit: string): SapiomError {
+  return new SapiomError('BUNDLE_TOO_LARGE', `The app is over the limit of ${limit}. Nothing was uploaded.`, {
+    step: 'collect',
+    hint: 'Point source.path at the folder that the app needs, and let its build fetch large assets.',
+  });
+}
+
+/** For a result, which names them only when there are some. */
+export function withheldOf({ withheld }: Collected): { withheld?: string[] } {
+  return withheld.length > 0 ? { withheld } : {};
+}
+
+async function sourceFolder(project: string, path = '.'): Promise<{ folder: string; settings: string }> {
+  const home = await realpath(project);
+  const folder = await realpath(resolve(home, path)).catch(() => undefined);
+  if (!folder || !(await stat(folder)).isDirectory()) {
+    throw new SapiomError('NO_SOURCE_DIR', `The source folder ${resolve(project, path)} does not exist.`, {
+      hint: "Correct the resource's source.path in sapiom.json.",
+    });
+  }
+  const way = relative(home, folder);
+  if (way.split(sep)[0] === '..' || isAbsolute(way)) {
+    throw new SapiomError('NO_SOURCE_DIR', `source.path leads out of the project, to ${folder}.`, {
+      hint: 'Configure the resource in a folder that contains its source.',
+    });
+  }
+  return { folder, settings: join(home, 'sapiom.json') };
+}
+
+/** As in git, the nearest file that has an opinion decides. */
+function isIgnored(path: string, ignores: IgnoreFile[]): boolean {
+  const verdicts = ignores.map(({ prefix, patterns }) => patterns.test(path.slice(prefix.length)));
+  return verdicts.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
+}
