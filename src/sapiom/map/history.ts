@@ -1,0 +1,108 @@
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, realpath, rm, symlink } from 'node:fs/promises';
+import { devNull, tmpdir } from 'node:os';
+import { join, posix } from 'node:path';
+import { SapiomError } from '../errors.ts';
+import { gitBytes } from '../git.ts';
+import { isWithin } from './paths.ts';
+
+/** To look is not to start a program that the repository names, nor to fetch. */
+const INERT = { 'core.fsmonitor': 'false', 'core.hooksPath': devNull, 'core.longpaths': 'true' };
+const OFFLINE = { GIT_ALLOW_PROTOCOL: 'none', GIT_LFS_SKIP_SMUDGE: '1' };
+
+export interface Revision {
+  /** Of the work tree. */
+  top: string;
+  /** From there to the map's root. */
+  prefix: string;
+  /** Absent before the first commit. */
+  commit?: string;
+}
+
+/** The git side of a map of `root`. */
+export class History {
+  private config: Record<string, string> = INERT;
+
+  constructor(
+    private readonly root: string,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** Filters are programs too. Without them, a filtered file that was merely touched counts as changed. */
+  async switchOffFilters(): Promise<void> {
+    const names = await this.git(['config', '-z', '--name-only', '--get-regexp', '^filter\\.']).catch(() => '');
+    const filters = names.split('\0').filter(Boolean);
+    this.config = { ...INERT, ...Object.fromEntries(filters.map((name) => [name, ''])) };
+  }
+
+  /** Of HEAD. Nothing outside a repository, or without git. */
+  current(): Promise<Revision | undefined> {
+    return this.find('HEAD').catch(() => undefined);
+  }
+
+  async named(ref: string): Promise<Revision & { commit: string }> {
+    const revision = await this.find(ref);
+    if (revision.commit) return { ...revision, commit: revision.commit };
+    throw new SapiomError('UNKNOWN_REF', `"${ref}" is no commit, branch or tag of this repository.`);
+  }
+
+  /** Tells whether a folder differs from the revision, or has untracked files. */
+  async changesSince({ commit }: Revision): Promise<(folder: string) => boolean> {
+    const diff = ['diff', '--name-only', '--relative', '--no-renames', '--ignore-submodules=dirty', '-z'];
+    const lists = await Promise.all([
+      this.git(commit ? [...diff, commit, '--', '.'] : ['ls-files', '-z']),
+      this.git(['ls-files', '--others', '--exclude-standard', '-z']),
+    ]);
+    const paths = lists.join('').split('\0').filter(Boolean);
+    return (folder) => paths.some((path) => isWithin(path, folder));
+  }
+
+  /** Runs `use` on a temporary copy of the root as it was. The user's index and files are not touched. */
+  async withCopy<T>({ top, prefix, commit }: Required<Revision>, use: (copy: Copy) => Promise<T>): Promise<T> {
+    const temporary = await realpath(await mkdtemp(join(tmpdir(), 'sapwright-map-')));
+    const files = join(temporary, 'files');
+    const env = { GIT_INDEX_FILE: join(temporary, 'index') };
+    try {
+      await mkdir(files);
+      await this.git(['read-tree', commit], { dir: top, env });
+      await this.git(['checkout-index', '--all', `--prefix=${files.replaceAll('\\', '/')}/`], { dir: top, env });
+      const root = join(files, prefix);
+      if ((await realpath(root).catch(() => undefined)) !== root) {
+        throw new SapiomError('NOT_A_DIRECTORY', `${prefix} was no folder at that ref.`);
+      }
+      return await use({ root, borrowPackages: (folder) => borrow(top, files, posix.join(prefix, folder)) });
+    } finally {
+      await rm(temporary, { recursive: true, force: true, maxRetries: 5 });
+    }
+  }
+
+  private async find(ref: string): Promise<Revision> {
+    const verify = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`];
+    const [place, commit] = await Promise.all([
+      this.git(['rev-parse', '--show-toplevel', '--show-prefix']).catch((error) => {
+        if (error.code !== 'GIT') throw error;
+        throw new SapiomError('NOT_A_GIT_REPO', `${this.root} is not in a git repository.`, error.more);
+      }),
+      this.git(verify).catch(() => ''),
+    ]);
+    const [top = '', prefix = ''] = place.split('\n');
+    return { top, prefix: prefix.replace(/\/$/, ''), commit: /^[0-9a-f]+$/.exec(commit.trim())?.[0] };
+  }
+
+  private async git(args: string[], { dir = this.root, env = {} } = {}): Promise<string> {
+    return String(await gitBytes(dir, args, { config: this.config, env: { ...OFFLINE, ...env }, signal: this.signal }));
+  }
+}
+
+export interface Copy {
+  root: string;
+  /** Links in the working node_modules of a folder, and of those above it. */
+  borrowPackages(folder: string): Promise<void>;
+}
+
+async function borrow(top: string, copy: string, folder: string): Promise<void> {
+  const [installed, link] = [join(top, folder, 'node_modules'), join(copy, folder, 'node_modules')];
+  // A junction is the one link that Windows makes without special rights.
+  if (existsSync(installed) && !existsSync(link)) await symlink(installed, link, 'junction');
+  if (folder !== '.') await borrow(top, copy, posix.dirname(folder));
+}
