@@ -1,4 +1,5 @@
 // Rows and cells named by their index from 0, whatever is in view.
+import { MASK } from '../../../bridge/secrets.ts';
 import { focus } from '../actions/press.ts';
 import { Batch } from '../batch.ts';
 import type { Driver } from '../driver.ts';
@@ -36,7 +37,10 @@ export async function revealCell(
   column: Column,
 ): Promise<CellDetails & { line: Line }> {
   const line = await revealLine(grid, row, column);
-  return { ...(await cellDetails(driver, grid, row, column)), line };
+  const details = await cellDetails(driver, grid, row, column);
+  // These tell the value too.
+  const withheld = line.cells[0] === MASK ? { checked: undefined, entry: undefined, entryIndex: undefined } : {};
+  return { ...details, ...withheld, line };
 }
 
 async function revealLine(grid: Grid, row: number, column?: Column): Promise<Line> {
