@@ -135,6 +135,6 @@ function hasContent(cell: Element | undefined): boolean {
 
 export function shownOf(cell: Element | undefined, dropdownKey = false): Shown {
   if (!cell) return '';
-  if (dropdownKey && cell.kind === 'dropdown') return cell.key.trim();
+  if (dropdownKey && cell.kind === 'dropdown' && !cell.secret) return cell.key.trim();
   return isField(cell) ? fieldValue(cell) : cell.text.trim();
 }
