@@ -77,6 +77,26 @@ describe.each(ERAS)('%s clients', (era) => {
     expect(server.log().commits).toHaveLength(1);
   });
 
+  test('have their own profile and confirmation points', async () => {
+    const server = await startHttpDemo({ switches: { sessions: 3 } });
+    const clients: Client[] = [];
+    for (const index of [0, 1, 2]) {
+      clients.push(await server.connect({ era, person: declines }));
+      await attach(clients[index], index);
+    }
+    const [explorer, careful, plain] = clients;
+    await explorer.call('sap_set_policy_profile', { profile: 'exploration' });
+    await careful.call('sap_set_confirmation_points', { points: ['transactions'] });
+
+    expect((await explorer.act({ transaction: 'MM03' })).text).toContain('exploration profile');
+    expect((await careful.act({ transaction: 'MM03' })).isError).toBe(true);
+    expect((await plain.act({ transaction: 'MM03' })).isError).toBe(false);
+    expect(clients.map(({ questions }) => questions.length)).toEqual([0, 1, 0]);
+    const listsAct = async ({ client }: Client) =>
+      (await client.listTools()).tools.some(({ name }) => name === 'sap_act');
+    expect([await listsAct(explorer), await listsAct(plain)]).toEqual([era === 'modern', true]);
+  });
+
   test('can cancel a call, which frees the session', async () => {
     const server = await startHttpDemo({ switches: { 'call-ms': 1, items: 120_000, export: 'absent' } });
     const client = await server.connect({ era });

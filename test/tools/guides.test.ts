@@ -81,6 +81,23 @@ test('the resource leads to the core tools only where they are offered', async (
   }
 });
 
+test.each(['classic', 'core', 'core,classic'])(
+  'with --tools %s, guidance names only tools that are offered',
+  async (sets) => {
+    const sap = await startDemo({ flags: ['--tools', sets] });
+    const texts = [sap.client.getInstructions()];
+    if (sets.includes('classic')) {
+      texts.push(JSON.stringify(await sap.client.readResource({ uri: 'docs://sap-gui-guide' })));
+      for (const code of CODES) texts.push(await transactionGuide(sap, code));
+      for (const workflow of Object.keys(WORKFLOWS)) texts.push(await workflowGuide(sap, workflow));
+    }
+    const { tools } = await sap.client.listTools();
+    const named = [...new Set(texts.join().match(/\bsap_[a-z_]+/g))];
+    expect(named).toContain('sap_preview');
+    expect(named.filter((name) => !tools.some((tool) => tool.name === name))).toEqual([]);
+  },
+);
+
 describe('an example runs and saves nothing', () => {
   const REACHES = {
     '/SCWM/MON': '200 rows',
