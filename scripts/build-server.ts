@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'esbuild';
 import { listingOf } from '../src/tools/listing.ts';
-import { loadTools, TOOLSETS } from '../src/tools/toolsets.ts';
+import { ALL_TOOLSETS, loadTools } from '../src/tools/toolsets.ts';
 
 const BANNER = `#!/usr/bin/env node
 import { createRequire as __createRequire } from 'node:module';
@@ -23,7 +23,7 @@ mkdirSync('dist', { recursive: true });
 for (const file of readdirSync('dist')) if (file.endsWith('.js')) rmSync(`dist/${file}`);
 
 await build({
-  entryPoints: { sapwright: 'src/cli/main.ts' },
+  entryPoints: { sapwright: 'src/cli/bin.ts', 'code-worker': 'src/tools/code/worker.ts' },
   outdir: 'dist',
   bundle: true,
   splitting: true,
@@ -55,4 +55,4 @@ await build({
 });
 cpSync('src/sapiom/authoring/built-in', 'dist/authoring/built-in', { recursive: true });
 
-writeFileSync('dist/tools.json', JSON.stringify((await loadTools(TOOLSETS)).map(listingOf)));
+writeFileSync('dist/tools.json', JSON.stringify((await loadTools(ALL_TOOLSETS)).map(listingOf)));

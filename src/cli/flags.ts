@@ -28,6 +28,7 @@ interface HttpFlags {
 
 export interface Flags extends DemoFlags, HttpFlags {
   tools: Toolset[];
+  codeMode?: boolean;
   readOnly?: boolean;
   profile: Profile;
   confirm?: Point[];
@@ -57,6 +58,7 @@ export function withServerFlags(command: Command): Command {
   const demoFlag = (flags: string, description: string): Option => flag(flags, description).implies({ demo: true });
   const options = [
     flag('--tools <sets>', 'the toolsets to offer, separated by commas').argParser(toolsets).default(TOOLSETS),
+    flag('--code-mode', 'list four tools that find the others and call them from a script'),
     flag('--read-only', 'read screens and do nothing else'),
     flag('--profile <profile>', 'the most that a client may do').choices(PROFILES).default('full'),
     flag('--confirm <points...>', 'ask about these too').choices(POINTS),
@@ -98,6 +100,10 @@ export function withServerFlags(command: Command): Command {
   ];
   for (const option of options) command.addOption(option);
   return command;
+}
+
+export function enabledToolsets({ tools, codeMode }: Flags): Toolset[] {
+  return codeMode ? ['code', ...tools] : tools;
 }
 
 function toolsets(text: string): Toolset[] {

@@ -16,7 +16,7 @@ import { Remembered } from '../work/remembered.ts';
 import { startAudit } from './audit.ts';
 import { chooseChannel } from './channel.ts';
 import { readCredentials } from './credentials.ts';
-import type { Flags } from './flags.ts';
+import { enabledToolsets, type Flags } from './flags.ts';
 import { homeFolder } from './home.ts';
 import type { Rules } from './policy.ts';
 
@@ -42,7 +42,7 @@ export async function startRuntime(flags: Flags, rules: Rules): Promise<Runtime>
     notations: new Notations({ decimal: flags.decimalNotation, date: flags.dateFormat }),
     logon: new Logon(readCredentials()),
   };
-  const pipeline = new Pipeline(await loadTools(flags.tools), {
+  const pipeline = new Pipeline(await loadTools(enabledToolsets(flags)), {
     log,
     audit,
     outputFolder: flags.outputDir ?? join(homedir(), 'Documents', 'Sapwright'),

@@ -4,7 +4,7 @@ import { Rights } from '../guard/rights.ts';
 import { Peer } from '../mcp/peer.ts';
 import { createServer, type Offer } from '../mcp/server.ts';
 import type { Listing } from '../tools/listing.ts';
-import type { Flags } from './flags.ts';
+import { enabledToolsets, type Flags } from './flags.ts';
 import { loadRules } from './policy.ts';
 import type { Runtime } from './runtime.ts';
 
@@ -34,11 +34,12 @@ export async function serve(flags: Flags, version: string): Promise<void> {
   process.stdin.once('close', shutDown);
 }
 
-function offerOf({ tools: toolsets }: Flags, version: string): Offer {
+function offerOf(flags: Flags, version: string): Offer {
+  const listed = flags.codeMode ? ['code'] : flags.tools;
   const all: Listing[] = JSON.parse(readFileSync(new URL('tools.json', import.meta.url), 'utf8'));
   return {
     version,
-    toolsets,
-    listings: all.filter((listing) => listing.toolsets.some((toolset) => toolsets.includes(toolset))),
+    toolsets: enabledToolsets(flags),
+    listings: all.filter((listing) => listing.toolsets.some((toolset) => listed.includes(toolset))),
   };
 }

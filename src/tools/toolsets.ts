@@ -5,10 +5,13 @@ const REGISTRY = {
   core: () => import('./core/index.ts'),
   classic: () => import('./classic/index.ts'),
   sapiom: () => import('./sapiom/index.ts'),
+  code: () => import('./code/index.ts'),
 } satisfies Record<string, () => Promise<{ TOOLS: Tool[] }>>;
 
-export type Toolset = 'core' | 'classic' | 'sapiom';
-export const TOOLSETS = Object.keys(REGISTRY) as Toolset[];
+export type Toolset = 'core' | 'classic' | 'sapiom' | 'code';
+export const ALL_TOOLSETS = Object.keys(REGISTRY) as Toolset[];
+/** Those that --tools chooses from. Code mode is a way to reach them. */
+export const TOOLSETS: Toolset[] = ALL_TOOLSETS.filter((toolset) => toolset !== 'code');
 
 export async function loadTools(toolsets: Toolset[]): Promise<Tool[]> {
   const sets = await Promise.all(toolsets.map((toolset) => REGISTRY[toolset]()));

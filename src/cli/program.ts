@@ -5,7 +5,7 @@ import { serve } from './serve.ts';
 
 const USAGE_ERROR = 2;
 
-const program = withServerFlags(new Command('sapwright'))
+export const program = withServerFlags(new Command('sapwright'))
   .description(manifest.description)
   .version(manifest.version)
   .exitOverride(({ exitCode }) => process.exit(exitCode && USAGE_ERROR))
@@ -36,5 +36,3 @@ program
   .command('verify <file>')
   .description('check that no line was changed, moved or removed')
   .action(async (file: string) => (await import('./audit.ts')).verifyCommand(file));
-
-await program.parseAsync().catch((error: Error) => program.error(`error: ${error.message}`));
