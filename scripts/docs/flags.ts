@@ -1,0 +1,51 @@
+import type { Command, Option } from 'commander';
+import { code, GENERATED, page, prose, table } from './markdown.ts';
+
+export function flagsPage(program: Command): string {
+  return page('# Commands and flags', GENERATED, ...sections(program, program.name()));
+}
+
+function sections(command: Command, path: string): string[] {
+  const operands = command.registeredArguments.map((argument) => {
+    const name = argument.name() + (argument.variadic ? '...' : '');
+    return { usage: argument.required ? `<${name}>` : `[${name}]`, meaning: argument.description };
+  });
+  const help = command.createHelp();
+  const options = help.visibleOptions(command).filter(({ long }) => long !== '--help');
+  const subcommands = help.visibleCommands(command).filter((subcommand) => subcommand.name() !== 'help');
+  return [
+    `## ${code([path, ...operands.map(({ usage }) => usage)].join(' '))}`,
+    sentence(command.description()),
+    table(
+      ['Argument', 'Meaning'],
+      operands.filter(({ meaning }) => meaning).map(({ usage, meaning }) => [code(usage), sentence(meaning)]),
+    ),
+    table(['Flag', 'Default', 'Meaning'], options.map(row)),
+    ...subcommands.flatMap((subcommand) => sections(subcommand, `${path} ${subcommand.name()}`)),
+  ];
+}
+
+function row({
+  flags,
+  description,
+  defaultValue,
+  defaultValueDescription,
+  argChoices,
+  envVar,
+  mandatory,
+}: Option): string[] {
+  // A default that is worked out later stands in the description.
+  const [, meaning = description, stated] = /^(.*) \(default: (.*)\)$/s.exec(description) ?? [];
+  const value = String(defaultValue ?? '');
+  const notes = [
+    sentence(meaning),
+    argChoices && `Values: ${argChoices.map(code).join(', ')}.`,
+    envVar && `Also read from ${code(envVar)}.`,
+  ];
+  const fallback = mandatory ? 'required' : prose(stated ?? defaultValueDescription ?? '') || (value && code(value));
+  return [code(flags), fallback, notes.filter(Boolean).join(' ')];
+}
+
+function sentence(text: string): string {
+  return text && prose(`${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.$/, '')}.`, ' ');
+}
