@@ -1,10 +1,11 @@
 // Prints a Markdown table. `npm run bench -- screens` runs one group.
+import { map } from './map.ts';
 import { screens } from './screens.ts';
 import { sidecar } from './sidecar.ts';
 import { startUp } from './start-up.ts';
 import { tables } from './tables.ts';
 
-const GROUPS = { 'start-up': startUp, screens, tables, sidecar };
+const GROUPS = { 'start-up': startUp, screens, tables, sidecar, map };
 const wanted = process.argv.slice(2);
 
 console.log('| Measure | Result | Target | |\n|---|---|---|---|');
