@@ -17,7 +17,8 @@ export async function map(): Promise<Row[]> {
     bare.push(await bareNode());
     const { client, call } = await connect(['--tools', 'sapiom']);
     let text = '';
-    for (const times of [first, again]) times.push(await timed(async () => (text = await call('sapiom_dev_map', request))));
+    for (const times of [first, again])
+      times.push(await timed(async () => (text = await call('sapiom_dev_map', request))));
     await client.close();
     const { agents, edges, ref } = JSON.parse(text);
     if (agents.length !== AGENTS || edges.length !== 2 * AGENTS || !ref) throw new Error(`A wrong map: ${text}`);

@@ -1,6 +1,9 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { timed } from './row.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'sapwright-bench-'));
 process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
@@ -8,6 +11,14 @@ let files = 0;
 
 export function scratchFile(extension: string): string {
   return join(folder, `${++files}.${extension}`);
+}
+
+/** Extra certificates would slow Node's own start and flatter the ratios. */
+export const PLAIN_ENV = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+
+/** How long Node takes to start and do nothing. */
+export function bareNode(): Promise<number> {
+  return timed(() => once(spawn(process.execPath, ['-e', ''], { env: PLAIN_ENV }), 'exit'));
 }
 
 /** The COM calls of each bridge request that `run` causes, as the simulator logged them. */

@@ -3,18 +3,17 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { connect, SERVER } from '../client.ts';
-import { memoryOf } from './probes.ts';
-import { atMost, percentile, type Row, skipped, timed } from './row.ts';
+import { bareNode, memoryOf, PLAIN_ENV } from './probes.ts';
+import { atMost, percentile, type Row, skipped } from './row.ts';
 
 const ROUNDS = 21;
-const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 const line = (message: object): string => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`;
 
 export async function startUp(): Promise<Row[]> {
   const bare: number[] = [];
   const starts: { ms: number; memory?: number }[] = [];
   for (let round = 0; round < ROUNDS; round++) {
-    bare.push(await timed(() => once(spawn(process.execPath, ['-e', ''], { env }), 'exit')));
+    bare.push(await bareNode());
     starts.push(await untilListed());
   }
   const [ours, node] = [
@@ -40,7 +39,7 @@ export async function startUp(): Promise<Row[]> {
 
 async function untilListed(): Promise<{ ms: number; memory?: number }> {
   const started = performance.now();
-  const server = spawn(process.execPath, [SERVER], { env });
+  const server = spawn(process.execPath, [SERVER], { env: PLAIN_ENV });
   const answers = createInterface(server.stdout)[Symbol.asyncIterator]();
   const params = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'bench', version: '1' } };
   server.stdin.write(line({ id: 1, method: 'initialize', params }));

@@ -43,5 +43,7 @@ function stepsOf({ entry, steps }: AgentManifest, places: Places): Steps {
 }
 
 function reasonOf(error: unknown): string {
-  return error instanceof SapiomError ? `${error.code}: ${error.message} ${error.more.hint ?? ''}`.trim() : String(error);
+  return error instanceof SapiomError
+    ? `${error.code}: ${error.message} ${error.more.hint ?? ''}`.trim()
+    : String(error);
 }
