@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { approves, ERAS, startDemo } from '../support/server.ts';
 import { openMaterial, SAVE } from '../support/steps.ts';
@@ -111,6 +113,18 @@ test('a profile applies to inner calls and to what is found', async () => {
   expect(await sap.failure(`await ${act({ transaction: 'MM03' })}`)).toContain('exploration profile');
   expect((await sap.call('get_schema', { tools: ['sap_act'] })).text).toBe('Not found: sap_act');
   expect(sap.log().actions).toEqual([]);
+});
+
+test('each inner call has its own line in the audit log', async () => {
+  const sap = await startCodeMode({ flags: ['--audit-log', 'audit.jsonl'] });
+  await sap.failure(`await ${act({ transaction: 'MM03' })}; await ${act({ transaction: 'SU01' })}`);
+  const lines = readFileSync(join(sap.folder, 'audit.jsonl'), 'utf8').trim().split('\n');
+  const calls = lines.map((line) => JSON.parse(line)).filter(({ event }) => event === 'tool_call');
+  expect(calls.map(({ tool, status }) => `${tool} ${status}`)).toEqual([
+    'sap_act ok',
+    'sap_act error',
+    'execute error',
+  ]);
 });
 
 test("waiting for SAP or for the person is not the script's time", async () => {
