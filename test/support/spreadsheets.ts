@@ -30,9 +30,18 @@ export function libreOfficeMissing(): string | undefined {
  * The sheet of a CSV file is named after the file.
  */
 export async function libreOfficeRows(path: string, sheet = 'Data'): Promise<string[][]> {
-  const folder = await mkdtemp(join(tmpdir(), 'sapwright-office-'));
   // Comma, double quote, UTF-8, cells as shown, one file for each sheet.
   const filter = 'csv:Text - txt - csv (StarCalc):44,34,76,1,,1033,true,true,true,false,false,-1';
+  return parse(await converted(path, filter, `-${sheet}.csv`));
+}
+
+/** The file as LibreOffice saves it in .xlsx. */
+export function libreOfficeWorkbook(path: string): Promise<Buffer> {
+  return converted(path, 'xlsx', '.xlsx');
+}
+
+async function converted(path: string, filter: string, ending: string): Promise<Buffer> {
+  const folder = await mkdtemp(join(tmpdir(), 'sapwright-office-'));
   const profile = `-env:UserInstallation=${pathToFileURL(join(folder, 'profile')).href}`;
   // Without a window, LibreOffice ignores a CSV file's byte order mark.
   const input = path.endsWith('.csv') ? ['--infilter=CSV:44,34,76', path] : [path];
@@ -44,7 +53,7 @@ export async function libreOfficeRows(path: string, sheet = 'Data'): Promise<str
         env: { ...process.env, LC_ALL: 'C.UTF-8' },
       },
     );
-    return parse(await readFile(join(folder, `${parsePath(path).name}-${sheet}.csv`)));
+    return await readFile(join(folder, parsePath(path).name + ending));
   } finally {
     await rm(folder, { recursive: true });
   }
