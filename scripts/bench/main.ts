@@ -1,11 +1,12 @@
 // Prints a Markdown table. `npm run bench -- screens` runs one group.
 import { map } from './map.ts';
+import { sapiom } from './sapiom.ts';
 import { screens } from './screens.ts';
 import { sidecar } from './sidecar.ts';
 import { startUp } from './start-up.ts';
 import { tables } from './tables.ts';
 
-const GROUPS = { 'start-up': startUp, screens, tables, sidecar, map };
+const GROUPS = { 'start-up': startUp, screens, tables, sidecar, map, sapiom };
 const wanted = process.argv.slice(2);
 
 console.log('| Measure | Result | Target | |\n|---|---|---|---|');

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { realpathSync } from 'node:fs';
 import { SourceMap } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -6,6 +7,7 @@ import { type BuildContext, type BuildOptions, build, context, type Plugin, type
 import { bundleFailed, NODE_BUNDLE } from './bundle.ts';
 import { BUILT_IN, SUPPLIED } from './fallbacks.ts';
 import { builtInFolder, entryOf, packageOf } from './project.ts';
+import { unchangedSince } from './unchanged.ts';
 import { Warm } from './warm.ts';
 
 export interface LocalBundle {
@@ -18,24 +20,46 @@ export interface LocalBundle {
 
 const BANNER = `import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);`;
+const OUR_FRAME = /\n +at .*(agent\.cjs|node:internal).*/g;
 const FRAME = /file:\/\/\S*\/definition\.mjs:(\d+):(\d+)/g;
 
-const builders = new Warm<{ esbuild: BuildContext; supplied: Set<string> }>(3, ({ esbuild }) => void esbuild.dispose());
+interface Builder {
+  esbuild: BuildContext;
+  supplied: Set<string>;
+  last?: { bundle: LocalBundle; isCurrent: () => boolean };
+}
+
+const builders = new Warm<Builder>(3, ({ esbuild }) => void esbuild.dispose());
 
 /** The project with all that it imports, and with the stub client and manifest builder that suit it. */
-export async function bundleLocally(dir: string): Promise<LocalBundle> {
-  entryOf(dir);
-  const kept = builders.take(dir);
-  const supplied = kept?.supplied ?? new Set<string>();
-  const esbuild = kept?.esbuild ?? (await context(optionsFor(dir, supplied)));
+export async function bundleLocally(folder: string): Promise<LocalBundle> {
+  entryOf(folder);
+  // esbuild names inputs from the real folder.
+  const dir = realpathSync(folder);
+  const builder = builders.take(dir) ?? (await builderFor(dir));
   try {
-    supplied.clear();
-    const { outputFiles } = await esbuild.rebuild().catch(bundleFailed);
-    const code = outputFiles?.[0]?.contents ?? new Uint8Array();
-    return { dir, code, sha256: createHash('sha256').update(code).digest('hex'), supplied: [...supplied].sort() };
+    if (!builder.last?.isCurrent()) builder.last = await rebuild(dir, builder);
+    return builder.last.bundle;
   } finally {
-    builders.put(dir, { esbuild, supplied });
+    builders.put(dir, builder);
   }
+}
+
+async function builderFor(dir: string): Promise<Builder> {
+  const supplied = new Set<string>();
+  return { supplied, esbuild: await context(optionsFor(dir, supplied)) };
+}
+
+async function rebuild(dir: string, { esbuild, supplied }: Builder): Promise<NonNullable<Builder['last']>> {
+  supplied.clear();
+  const startedAt = Date.now();
+  const { outputFiles, metafile } = await esbuild.rebuild().catch(bundleFailed);
+  const code = outputFiles?.[0]?.contents ?? new Uint8Array();
+  const inputs = Object.keys(metafile?.inputs ?? {}).map((input) => resolve(dir, input));
+  return {
+    bundle: { dir, code, sha256: createHash('sha256').update(code).digest('hex'), supplied: [...supplied].sort() },
+    isCurrent: unchangedSince(startedAt, dir, inputs),
+  };
 }
 
 /** Turns places in the bundle into places in the source. The map is made only now, as most runs need none. */
@@ -47,7 +71,7 @@ export async function stackMapper({ dir, code }: LocalBundle): Promise<(stack: s
   if (!map || !again || Buffer.compare(again.contents, code) !== 0) return (stack) => stack;
   const places = new SourceMap(JSON.parse(map.text));
   return (stack) =>
-    stack.replace(FRAME, (frame, line, column) => {
+    stack.replace(OUR_FRAME, '').replace(FRAME, (frame, line, column) => {
       const place = places.findEntry(line - 1, column - 1);
       if (!('originalSource' in place)) return frame;
       return `${place.originalSource}:${place.originalLine + 1}:${place.originalColumn + 1}`;
@@ -60,7 +84,6 @@ export { createStubClient } from '@sapiom/tools/stub';
 export { buildManifest } from ${JSON.stringify(join(builtInFolder(), 'manifest.ts'))};`;
   return {
     ...NODE_BUNDLE,
-    metafile: false,
     absWorkingDir: dir,
     stdin: { contents, resolveDir: dir },
     outfile: 'definition.mjs',

@@ -10,6 +10,8 @@ import { failureOf, serve } from './serve.ts';
 let loaded: Loaded;
 
 captureConsole();
+// Starts Node's module loader while there is time.
+void import('data:text/javascript,' as string);
 serve((request: LoadRequest | AttemptRequest) => ('file' in request ? load(request) : attempt(loaded, request)));
 
 async function load({ dir, file, sha256 }: LoadRequest): Promise<AgentManifest> {
