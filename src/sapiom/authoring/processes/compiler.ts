@@ -71,6 +71,7 @@ function cachingHost(
   const host = ts.createCompilerHost(options);
   const parse = host.getSourceFile.bind(host);
   host.getCurrentDirectory = () => dir;
+  host.hasInvalidatedResolutions = () => true;
   host.getSourceFile = (name, language, ...rest) => {
     const stat = statSync(name, { throwIfNoEntry: false });
     const format = typeof language === 'object' ? language.impliedNodeFormat : undefined;
