@@ -44,7 +44,7 @@ export const isSelectingProgram = patterns(
 
 /** Popups whose Enter only selects, as `program:screen`. */
 export const isSelectingPopup = patterns(
-  'SAPLMGMM:70 SAPLMGMM:80 SAPLMEGUI:3 SAPLSVIX:* SAPLSLVC_FULLSCREEN:700 SAPLKKBL:*',
+  'SAPLMGMM:70 SAPLMGMM:80 SAPLMEGUI:2 SAPLSVIX:* SAPLSLVC_FULLSCREEN:700 SAPLKKBL:*',
   '/SCWM/SAPLWME_MONITOR*:* /SCWM/R_WME_MONITOR:* /SCWM/SAPL*_MON:*',
 );
 

@@ -114,8 +114,9 @@ function atMost(lines: string[], most: number): string[] {
 function changeLines(changes: Change[]): string[] {
   const lines: string[] = [];
   for (const [index, change] of changes.entries()) {
-    const { group } = change;
-    if (group && changes[index - 1]?.group === group) lines.push(`${lines.pop()}, ${changeLine(change)}`);
+    const [{ group, earlier }, previous] = [change, changes[index - 1]];
+    if (group && previous?.group === group && previous.earlier === earlier)
+      lines.push(`${lines.pop()}, ${changeLine(change)}`);
     else lines.push(`${group ? `${oneLine(group)}: ` : ''}${changeLine(change)}`);
   }
   return lines;

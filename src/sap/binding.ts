@@ -1,8 +1,8 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { parseCommand } from '../guard/command.ts';
 import { isMenuTransaction } from '../guard/standard.ts';
 import type { Work } from '../work/operation.ts';
 import { Batch } from './batch.ts';
+import { type Choice, chooseSession } from './choice.ts';
 import {
   type Connection,
   type Desktop,
@@ -17,15 +17,13 @@ import {
 import { Driver, type Environment } from './driver.ts';
 import { isGone, Refusal, SapError } from './errors.ts';
 import type { Logon, LogonData } from './logon.ts';
-import { pickSession } from './picker.ts';
+import { poll } from './poll.ts';
 import type { Identity } from './screen/model.ts';
 import type { Holder, Session } from './session.ts';
 
-const SESSION_WAIT_MS = 30_000;
 const NEW_WINDOW_WAIT_MS = 15_000;
 /** After a message, which most likely says that no more sessions are allowed. */
 const UNLIKELY_WINDOW_WAIT_MS = 2000;
-const POLL_MS = 100;
 const IN_USE =
   'Another client of this server is working in that SAP session. Choose another with sap_list_connections and sap_connect_existing, open one with sap_connect, or ask the user to have the other client call sap_disconnect.';
 const TAKEN =
@@ -35,8 +33,6 @@ export interface Services extends Environment {
   desktop: Desktop;
   logon: Logon;
 }
-
-export type Choice = { system: string } | { connection: number; session: number };
 
 /** One client's hold on SAP: the session that it works in, and those that were opened for it. */
 export class Binding implements Holder {
@@ -63,20 +59,11 @@ export class Binding implements Holder {
 
   async attach(work: Work, choice: Choice): Promise<OpenSession & { chosenBy: string }> {
     await this.services.bridge.recover();
-    const connections = await this.services.desktop.connections();
-    if (openSessions(connections).length === 0) throw noSession(connections);
-    const isNamed = 'system' in choice && sessionsOf(connections, choice.system).length <= 1;
-    const asks = !isNamed && this.services.rights.points.has('attach');
-    const open = this.bind(
-      asks
-        ? await this.pick(work, connections, choice)
-        : 'system' in choice
-          ? named(connections, choice.system)
-          : indexed(connections, choice.connection, choice.session),
-    );
+    const { desktop, rights } = this.services;
+    const { open, chosenBy } = await chooseSession(work, desktop, choice, rights.points.has('attach'));
+    this.bind(open);
     // A session stays listed after its link has dropped; only reading its screen tells.
     await this.drive(work, async () => {});
-    const chosenBy = asks ? 'dialog' : 'system' in choice ? 'named' : 'index';
     await this.noteAttached(open, chosenBy);
     return { ...open, chosenBy };
   }
@@ -223,19 +210,6 @@ export class Binding implements Holder {
     return this.services.audit.note({ event: 'attach', system, client, user, session: id, chosen_by });
   }
 
-  private async pick(work: Work, connections: Connection[], choice: Choice): Promise<OpenSession> {
-    const offered = 'system' in choice ? sessionsOf(connections, choice.system) : openSessions(connections);
-    const picked = await pickSession(work, connections, offered);
-    // Sessions may have closed or changed hands while the question was open.
-    const describe = ({ id, info }: OpenSession): string =>
-      JSON.stringify([id, info.systemSessionId, info.number, info.system, info.client, info.user]);
-    const now = openSessions(await this.services.desktop.connections()).find(
-      (open) => describe(open) === describe(picked),
-    );
-    if (now) return now;
-    throw new SapError('The chosen session has changed in the meantime, so nothing was attached. Try again.');
-  }
-
   private async attachToOnly(work: Work): Promise<Session> {
     if (this.wasTaken) throw new SapError(TAKEN);
     if (!this.attachesByItself) throw new SapError('Not connected. Call sap_connect_existing or sap_connect.');
@@ -254,7 +228,9 @@ export class Binding implements Holder {
       return openSessions(connections)[0];
     });
     if (!only) throw noSession(connections);
-    const session = this.session ?? this.hold(desktop.session(only));
+    // A call that began at the same time may have attached it.
+    if (this.session) return this.session;
+    const session = this.hold(desktop.session(only));
     await this.noteAttached(only, 'only');
     return session;
   }
@@ -269,42 +245,4 @@ export class Binding implements Holder {
     if (open) return open;
     throw new SapError('The connection opened, but no session appeared. Ask the user to look at SAP Logon.');
   }
-}
-
-async function poll<T>(
-  { signal }: Work,
-  attempt: () => Promise<T | undefined>,
-  withinMs = SESSION_WAIT_MS,
-): Promise<T | undefined> {
-  const giveUpAt = Date.now() + withinMs;
-  for (;;) {
-    const found = await attempt();
-    if (found || Date.now() > giveUpAt) return found;
-    await delay(POLL_MS, undefined, { signal });
-  }
-}
-
-function sessionsOf(connections: Connection[], name: string): OpenSession[] {
-  const [system, client] = name
-    .trim()
-    .toUpperCase()
-    .split(/\/(.*)/);
-  return openSessions(connections).filter(({ info }) => info.system === system && (!client || info.client === client));
-}
-
-function named(connections: Connection[], name: string): OpenSession {
-  const matches = sessionsOf(connections, name);
-  if (matches[0] && matches.length === 1) return matches[0];
-  throw new SapError(
-    `${matches.length === 0 ? 'No session matches' : 'Several sessions match'} ${JSON.stringify(name)}. ${listSessions(connections)}`,
-  );
-}
-
-function indexed(connections: Connection[], connectionIndex: number, sessionIndex: number): OpenSession {
-  const connection = connections[connectionIndex];
-  const session = connection?.sessions[sessionIndex];
-  if (connection?.disabledByServer) throw new SapError(OFF_ON_SERVER);
-  if (connection && session?.info) return { ...session, info: session.info, connection };
-  const problem = session ? 'That session cannot be read just now.' : 'There is no session at those indexes.';
-  throw new SapError(`${problem} ${listSessions(connections)}`);
 }

@@ -1,6 +1,9 @@
 import { type Bridge, LIKELY_CAUSE } from '../../bridge/client.ts';
 import { Code } from '../../bridge/errors.ts';
 import type { Engine, Target } from '../../bridge/protocol.ts';
+import { MASK } from '../../bridge/secrets.ts';
+import { withheld } from '../guard/decide.ts';
+import type { Policy } from '../guard/policy.ts';
 import { type Batch, operationsOf } from './batch.ts';
 import { SapError } from './errors.ts';
 import { Session } from './session.ts';
@@ -79,6 +82,15 @@ export function openSessions(connections: Connection[]): OpenSession[] {
   return connections.flatMap((connection) =>
     connection.sessions.flatMap((session) => (session.info ? { ...session, info: session.info, connection } : [])),
   );
+}
+
+/** Its screen has not been read, so it is not known which masked values the title may repeat. */
+export function shownTitle(
+  { system, client, transaction, program, screen, title }: OpenSession['info'],
+  policy: Policy,
+): string {
+  const place = { system, client, transaction, program, screen, programs: [program] };
+  return policy.hasMasks || withheld(place, policy.at(place)) ? MASK : title;
 }
 
 export function isSession(open: OpenSession, { target }: Session): boolean {

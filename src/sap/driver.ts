@@ -11,12 +11,12 @@ import type { Remembered } from '../work/remembered.ts';
 import { assertScreen } from './assertions.ts';
 import { Batch, type Handle, operationsOf } from './batch.ts';
 import { type Approval, Consent } from './consent.ts';
-import { cover } from './cover.ts';
 import { explain, mayHaveRun, Refusal, SapError, SCREEN_CHANGED } from './errors.ts';
 import type { Cause } from './history.ts';
 import type { Intent } from './intent.ts';
 import { SCREEN_PROPERTIES } from './screen/elements.ts';
 import type { Screen } from './screen/model.ts';
+import { paint } from './screen/paint.ts';
 import { readScreen } from './screen/read.ts';
 import { Targets } from './screen/targets.ts';
 import type { Session } from './session.ts';
@@ -73,6 +73,10 @@ export class Driver {
     return this.unchecked;
   }
 
+  get policy(): Policy {
+    return this.environment.policy;
+  }
+
   get notation(): Notation {
     return this.environment.notations.of(this.unchecked);
   }
@@ -120,7 +124,7 @@ export class Driver {
     const params = { target: this.session.target, window: this.screen.window.id };
     const { png, method } = await this.environment.bridge.request('capture', params, this.work.signal);
     const covered = this.session.masks.covered(this.screen);
-    return { png: await cover(Buffer.from(png, 'base64'), this.screen.window, covered), method };
+    return { png: await paint(Buffer.from(png, 'base64'), this.screen.window, covered, 'black'), method };
   }
 
   /** What the guard makes of an action, without doing it. A refusal throws. */

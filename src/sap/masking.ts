@@ -88,7 +88,13 @@ export class Masks {
     const [oldest = ''] = this.seen;
     if (this.seen.size > SOUGHT_KEPT) this.seen.delete(oldest);
     const text = /[^_\s]/.test(value) ? MASK : '';
-    Object.assign(element, { unmasked: element.text, text, key: '', tooltip: '', secret: true });
+    Object.assign(element, {
+      unmasked: element.text,
+      text,
+      key: element.kind === 'dropdown' ? text : '',
+      tooltip: '',
+      secret: true,
+    });
     if (element.kind === 'text') element.label = text;
     this.holders.set(element.id, 'all');
   }

@@ -51,6 +51,8 @@ describe('asks a person about', () => {
     ['Enter in a customer program', key(0), customer],
     ['Enter in an add-on', key(0), { transaction: '/OPT/VIM_WP', program: '/OPT/SAPLVIM' }],
     ['Enter in LT01', key(0), { transaction: 'LT01', program: 'SAPML03T' }],
+    ['paging in LT12', key(82), { transaction: 'LT12', program: 'SAPML03T' }],
+    ['F2 in LT12', key(2), { transaction: 'LT12', program: 'SAPML03T' }],
     ['Enter on a warning behind a save', key(0), { messageType: 'W', harmlessCause: false }],
     ['Enter on an error behind a save', key(0), { messageType: 'E', harmlessCause: false }],
     ['a harmless word in a customer program', press('Refresh', { icon: 'B_REFR' }), customer],

@@ -17,7 +17,7 @@ export interface Options {
   /** What the client calls itself. */
   name?: string;
   /** The person at the client. Without one, the client cannot elicit. */
-  person?: (question: string) => boolean | Promise<boolean>;
+  person?: (question: string, form: object) => boolean | object | Promise<boolean>;
   /** How long the person takes. */
   thinkMs?: number;
   /** What the client declares besides elicitation. */
@@ -62,10 +62,14 @@ export async function startServer(args: string[], options: Options = {}) {
 export async function connectClient(transport: object, options: Options) {
   const { era = 'legacy', person, thinkMs = 300 } = options;
   const questions: string[] = [];
-  const elicit = async ({ params }: { params: { message: string } }) => {
+  const elicit = async ({ params }: { params: { message: string; requestedSchema?: object } }) => {
     questions.push(params.message);
-    const [value] = await Promise.all([person?.(params.message), thinkMs && delay(thinkMs)]);
-    return value ? ({ action: 'accept', content: { value } } as const) : ({ action: 'decline' } as const);
+    const [value] = await Promise.all([
+      person?.(params.message, params.requestedSchema ?? {}),
+      thinkMs && delay(thinkMs),
+    ]);
+    const content = typeof value === 'object' ? value : { value };
+    return value ? ({ action: 'accept', content } as const) : ({ action: 'decline' } as const);
   };
 
   const identity = { name: options.name ?? 'test', version: '1' };

@@ -28,7 +28,9 @@ export async function unmet(driver: Driver, condition: Condition): Promise<strin
     const field = targets.atMostOne(target, READABLE);
     if (!field) return `${quote(target)} is not on the screen`;
     if (!(await holdsValue(driver, field, wanted)))
-      return `${nameOf(field)} is ${quote(shownValue(field))}, not ${quote(wanted)}`;
+      return field.secret
+        ? `${nameOf(field)} is secret or masked, and cannot be compared`
+        : `${nameOf(field)} is ${quote(shownValue(field))}, not ${quote(wanted)}`;
   }
   return undefined;
 }

@@ -1,4 +1,5 @@
 import { Batch } from '../../sap/batch.ts';
+import { shownTitle } from '../../sap/desktop.ts';
 import type { Driver } from '../../sap/driver.ts';
 import { shortId } from '../../sap/screen/elements.ts';
 import type { Screen } from '../../sap/screen/model.ts';
@@ -43,7 +44,11 @@ export async function screenResult(driver: Driver): Promise<Result> {
     buttons: buttonsOf(screen),
     popup: popup && (await popupDigest(driver, popup)),
     new_sessions: unlessEmpty(
-      newcomers.map(({ id, info }) => ({ session_id: id, transaction: info.transaction, title: info.title })),
+      newcomers.map(({ id, info }) => ({
+        session_id: id,
+        transaction: info.transaction,
+        title: shownTitle(info, driver.policy),
+      })),
     ),
   };
 }

@@ -1,6 +1,7 @@
 import sharp from 'sharp';
 import { SapError } from '../../sap/errors.ts';
 import type { Element, Rectangle } from '../../sap/screen/model.ts';
+import { paint } from '../../sap/screen/paint.ts';
 import { inPicture } from '../../sap/screen/regions.ts';
 
 const MARGIN = 8;
@@ -19,28 +20,13 @@ export async function annotate(png: Buffer, { window, highlight, mask, isolate, 
   const size = await sharp(png).metadata();
   const placed = (elements: Element[]): Rectangle[] =>
     elements.flatMap((element) => inPicture(element, window, size) ?? []);
-  const shapes = [
-    ...placed(mask).map((place) => shape(place, 'fill="black"')),
-    ...placed(highlight).map((place) => shape(place, 'fill="none" stroke="red" stroke-width="4"')),
-  ];
-  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${size.width}" height="${size.height}">${shapes.join('')}</svg>`;
-  let picture =
-    shapes.length > 0
-      ? await sharp(png)
-          .composite([{ input: Buffer.from(svg) }])
-          .png()
-          .toBuffer()
-      : png;
+  let picture = await paint(await paint(png, window, mask, 'black'), window, highlight, 'outline');
   if (isolate.length > 0)
     picture = await sharp(picture)
       .extract(around(placed(isolate)))
       .png()
       .toBuffer();
   return lines.length > 0 ? captioned(picture, lines.join('\n')) : picture;
-}
-
-function shape({ left, top, width, height }: Rectangle, paint: string): string {
-  return `<rect x="${left}" y="${top}" width="${width}" height="${height}" ${paint}/>`;
 }
 
 function around(places: Rectangle[]): Rectangle {

@@ -1,6 +1,13 @@
 import { z } from 'zod';
 import type { Binding } from '../../sap/binding.ts';
-import { type Connection, noSession, OFF_ON_SERVER, type OpenSession, SAP_LOGON } from '../../sap/desktop.ts';
+import {
+  type Connection,
+  noSession,
+  OFF_ON_SERVER,
+  type OpenSession,
+  SAP_LOGON,
+  shownTitle,
+} from '../../sap/desktop.ts';
 import { json, tool } from '../tool.ts';
 
 const optionalText = z.string().nullable().default(null);
@@ -107,7 +114,7 @@ function connectionResult(connection: Connection, index: number, binding: Bindin
     sessions: sessions.map((session, index) => {
       const { id, info, error } = session;
       if (!info) return { index, error: error?.message ?? 'The session is busy.' };
-      const { user, transaction, system, client, number, title } = info;
+      const { user, transaction, system, client, number } = info;
       const inUse = binding.isKeptFrom(binding.services.desktop.known({ ...session, info, connection })) || undefined;
       return {
         index,
@@ -117,7 +124,7 @@ function connectionResult(connection: Connection, index: number, binding: Bindin
         system,
         client,
         session_number: number,
-        title,
+        title: shownTitle(info, binding.services.policy),
         in_use_by_other_client: inUse,
       };
     }),
