@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { grid, gridId, mainWindow, startScene } from '../support/scenes.ts';
 import { declines, startDemo } from '../support/server.ts';
 import { startSharedDesktop } from '../support/shared-desktop.ts';
-import { ENTER, openView, PURCHASE_ORDERS, SAVE } from '../support/steps.ts';
+import { ENTER, openView, PURCHASE_ORDERS, SAVE, when } from '../support/steps.ts';
 
 const COUNTRIES = openView('V_T005', 'Maintain');
 const rename = (LAND1, LANDX) => ({ row: { where: { LAND1 }, set: { LANDX } } });
@@ -26,7 +26,7 @@ test('a change keeps its value when a deletion shifts the rows, and the deletion
     rename('AT', 'Ostmark'),
     { row: { where: { LAND1: 'AD' }, select: 'only' } },
     { click: 'tbar[1]/btn[14]' },
-    { if: { popup: true }, then: [ENTER] },
+    when({ popup: true }, [ENTER]),
   );
   expect(deletion).toMatch(/Marked rows:\n {2}Row 1 \(AD\)/);
   expect(changesIn(later.at(-1))).toEqual([expect.stringMatching(/\(AT\): .*"Austria" → "Ostmark"$/)]);

@@ -2,6 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { withPolicy } from '../support/policy.ts';
 import { declines, startDemo } from '../support/server.ts';
+import { when } from '../support/steps.ts';
 
 const LANGUAGES = ['EN', 'DE', 'JA'];
 const ROUTES = ['core', 'classic', 'code mode'];
@@ -73,7 +74,7 @@ async function start(route, language, options = {}) {
       await send(undefined, 'sap_modify_cell', cell);
     },
     async reset() {
-      await sap.act({ if: { popup: true }, then: [{ key: 'Cancel' }], else: [{ set: { okcd: '' } }] });
+      await sap.act(when({ popup: true }, [{ key: 'Cancel' }], [{ set: { okcd: '' } }]));
       expect(await sap.act({ transaction: '/n' })).toMatchObject({ isError: false });
     },
   };

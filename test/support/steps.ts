@@ -16,3 +16,10 @@ export const openView = (view: string, mode = 'Display') => [
   { set: { VIEWNAME: view } },
   { click: mode },
 ];
+
+export const when = (condition: object, steps: object[], otherwise?: object[]) => ({
+  if: condition,
+  // oxlint-disable-next-line unicorn/no-thenable -- a list of steps, never a function
+  then: steps,
+  else: otherwise,
+});
