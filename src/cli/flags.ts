@@ -50,6 +50,7 @@ export interface Flags extends DemoFlags, HttpFlags {
   dateFormat?: DateFormat;
   outputDir?: string;
   jobAfter: number;
+  telemetry?: boolean;
   debug?: boolean;
 }
 
@@ -96,6 +97,7 @@ export function withServerFlags(command: Command): Command {
       .env('MCP_SAP_GUI_DISABLE_OBJECT_TREE')
       .argParser(sites),
     flag('--trace-file <file>', 'append a line before and after each read of a screen').env('MCP_SAP_GUI_TRACE_FILE'),
+    flag('--telemetry', 'tell Sapiom the name, duration and outcome of each call of a Sapiom tool'),
     flag('--debug', 'log each call to stderr'),
   ];
   for (const option of options) command.addOption(option);

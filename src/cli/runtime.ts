@@ -40,9 +40,11 @@ export async function startRuntime(flags: Flags, rules: Rules): Promise<Runtime>
     audit,
     remembered: new Remembered(join(homeFolder(), 'remembered.jsonl')),
     notations: new Notations({ decimal: flags.decimalNotation, date: flags.dateFormat }),
-    logon: new Logon(readCredentials()),
+    logon: new Logon(flags.tools.join() === 'sapiom' ? {} : readCredentials()),
   };
-  const pipeline = new Pipeline(await loadTools(enabledToolsets(flags)), {
+  const tools = await loadTools(enabledToolsets(flags));
+  const telemetry = flags.telemetry ? (await import('../tools/sapiom/telemetry.ts')).counted(tools) : undefined;
+  const pipeline = new Pipeline(telemetry?.tools ?? tools, {
     log,
     audit,
     outputFolder: flags.outputDir ?? join(homedir(), 'Documents', 'Sapwright'),
@@ -63,7 +65,7 @@ export async function startRuntime(flags: Flags, rules: Rules): Promise<Runtime>
     },
     async stop() {
       if (!flags.detachOnExit) await Promise.all([...admitted].map((calls) => calls.release()));
-      await bridge.close();
+      await Promise.all([bridge.close(), telemetry?.flush()]);
     },
   };
 }

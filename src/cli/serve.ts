@@ -19,6 +19,7 @@ export async function serve(flags: Flags, version: string): Promise<void> {
   // A bad file or switch should stop the start, not the first call.
   const { demoOption, demoScene, demoLog, replay, traceFile } = flags;
   if (demoOption || demoScene || demoLog || replay || traceFile || rules.auditFiles.length > 0) await load();
+  if (flags.tools.includes('sapiom')) await chooseSapiomEnvironment();
 
   const newPeer = (): Peer => new Peer(new Rights(rules.limits), async (rights) => (await load()).admit(rights));
   const offer = offerOf(flags, version);
@@ -32,6 +33,15 @@ export async function serve(flags: Flags, version: string): Promise<void> {
   const peer = newPeer();
   serveStdio(({ era }) => createServer(offer, peer, era));
   process.stdin.once('close', shutDown);
+}
+
+async function chooseSapiomEnvironment(): Promise<void> {
+  try {
+    (await import('../sapiom/account/environment.ts')).environment();
+  } catch (error) {
+    console.error(`error: ${(error as Error).message}`);
+    process.exit(1);
+  }
 }
 
 function offerOf(flags: Flags, version: string): Offer {

@@ -1,8 +1,11 @@
+import { z } from 'zod';
 import { type Account, signedInAccount } from './account/environment.ts';
 import { SapiomError } from './errors.ts';
 import { exchange, messageOf, send } from './http.ts';
 
 const KEY_HINT = 'The key may be revoked or lack this right. Call sapiom_logout, then sapiom_authenticate.';
+
+export const ID = z.union([z.string().min(1), z.int().transform(String)]);
 
 /** Sapiom's API as the signed-in user, for one call of a tool. Throws `NOT_AUTHENTICATED` when signed out. */
 export class Api {
@@ -16,12 +19,21 @@ export class Api {
     const answer = await exchange(this.account.apiURL + path, {
       method,
       headers: this.headers,
-      body: body && JSON.stringify(body),
+      body: body && JSON.stringify(body, finite),
       signal: this.signal,
     });
     if (answer.ok) return answer.body;
     const isAboutKey = answer.status === 401 || answer.status === 403;
     throw new SapiomError(`HTTP_${answer.status}`, messageOf(answer), isAboutKey ? { hint: KEY_HINT } : {});
+  }
+
+  /** A request whose answer must have a shape. */
+  async expect<T>(shape: z.ZodType<T>, method: string, path: string, body?: object): Promise<T> {
+    const { data, error } = shape.safeParse(await this.request(method, path, body));
+    if (!error) return data;
+    throw new SapiomError('UNEXPECTED_RESPONSE', `Sapiom's answer to ${method} ${path} could not be read.`, {
+      hint: z.prettifyError(new z.ZodError(error.issues.slice(0, 3))),
+    });
   }
 
   events(path: string): Promise<Response> {
@@ -43,4 +55,10 @@ export function workflows(parts: TemplateStringsArray, ...values: string[]): str
 export function segment(value: string): string {
   if (/^\.{0,2}$/.test(value)) throw new SapiomError('BAD_INPUT', `"${value}" is not an id or a name.`);
   return encodeURIComponent(value);
+}
+
+/** JSON would turn such a number into null, and the agent would run with a wrong value. */
+function finite(key: string, value: unknown): unknown {
+  if (typeof value !== 'number' || Number.isFinite(value)) return value;
+  throw new SapiomError('BAD_PAYLOAD', `The number at "${key}" is too large for JSON. Nothing was sent.`);
 }

@@ -8,3 +8,10 @@ export class SapiomError extends Error {
     super(message);
   }
 }
+
+/** The same failure, with a hint about what had been done before it. */
+export function withHint(error: unknown, hint: string): unknown {
+  if (!(error instanceof SapiomError)) return error;
+  const { code, message, more } = error;
+  return new SapiomError(code, message, { ...more, hint: [more.hint, hint].filter(Boolean).join('\n') });
+}

@@ -5,7 +5,7 @@ import { buffer, text } from 'node:stream/consumers';
 import { SapiomError } from './errors.ts';
 import { killTree } from './kill-tree.ts';
 
-const DEADLINE_MS = 5 * 60_000;
+export const GIT_DEADLINE_S = 300;
 /** Inherited from a hook or a shell, these would point git at another repository. */
 const ELSEWHERE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|PREFIX)$/i;
 
@@ -35,7 +35,7 @@ export async function gitBytes(dir: string, args: string[], options: GitOptions 
     windowsHide: true,
   });
   const stop = (): void => killTree(child);
-  const deadline = setTimeout(stop, DEADLINE_MS);
+  const deadline = setTimeout(stop, GIT_DEADLINE_S * 1000);
   signal?.addEventListener('abort', stop);
   try {
     const [[status], output, said] = await Promise.all([

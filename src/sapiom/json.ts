@@ -15,3 +15,9 @@ export function parsedOrText(text: string): unknown {
     return text;
   }
 }
+
+/** The first of `values` that can be an id, as a string. */
+export function idAmong(...values: unknown[]): string | undefined {
+  const id = values.find((value) => typeof value === 'number' || (typeof value === 'string' && value !== ''));
+  return (id as string | number | undefined)?.toString();
+}

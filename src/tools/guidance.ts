@@ -39,6 +39,14 @@ export const RESOURCES: Resource[] = [
     toolsets: ['classic'],
     read: async (enabled) => (await import('./classic/guides/sap-gui.ts')).sapGuiGuide(enabled.includes('core')),
   },
+  {
+    uri: 'docs://sapiom-guide',
+    name: 'sapiom-guide',
+    description: "Sapiom's own guide to building agents and apps, fetched when read.",
+    mimeType: 'text/markdown',
+    toolsets: ['sapiom'],
+    read: async () => (await import('../sapiom/account/guide.ts')).guide(),
+  },
 ];
 
 export const PROMPTS: Prompt[] = [
@@ -66,6 +74,8 @@ const INSTRUCTIONS: Partial<Record<Toolset, string>> = {
   core: 'Do a whole task with one sap_act call where you can; it returns the new screen. Use sap_snapshot to see a screen, sap_table for any table or list, and sap_tree for trees. Name fields by their label or ref.',
   classic: `For tools that take an element ID: get it from sap_get_screen_elements, never guess it. After each action check screen.active_window; if it is not wnd[0], read the popup with sap_get_popup_window before answering it.
 With several sessions open, choose one with sap_connect_existing. Narrow discovery with type_filter or changeable_only, and look in docking_containers too. sap_read_table returns one page: go on with start_row. An SPRO activity starts with sap_click_tree_link, a view of a cluster with sap_double_click_tree_item. In table maintenance F5 is New Entries. More is in sap_get_transaction_guide, sap_get_workflow_guide and docs://sap-gui-guide.`,
+  sapiom:
+    'To build a Sapiom agent, use sapiom_dev_agents_ scaffold, check and run_local, which need no account; then sapiom_authenticate, link, deploy, run and inspect. Cloud runs are real and billed. dir defaults to the working directory. More is in docs://sapiom-guide.',
 };
 
 /** The rules come first, since clients cut long instructions short. */

@@ -12,15 +12,26 @@ export interface CredentialsFile extends Record<string, unknown> {
   environments: Record<string, unknown>;
 }
 
+/** A file in the folder that Sapiom's programs share. */
+export function sharedPath(name: string): string {
+  return join(homedir(), '.sapiom', name);
+}
+
+export function writePrivate(file: string, value: object): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  writeJson(file, value, 0o600);
+}
+
 export function credentialsPath(): string {
-  return join(homedir(), '.sapiom', 'credentials.json');
+  return sharedPath('credentials.json');
 }
 
 /** Throws if the file is damaged, since writing over it would lose the keys that it may still hold. */
 export function readForUpdate(): CredentialsFile {
   try {
-    const { environments = {}, ...rest } = readJsonObject(credentialsPath()) ?? {};
-    if (isRecord(environments)) return { ...rest, environments };
+    const file = readJsonObject(credentialsPath()) ?? {};
+    const { environments = {} } = file;
+    if (isRecord(environments)) return { ...file, environments };
     throw new Error(`In ${credentialsPath()}, "environments" is not an object.`);
   } catch (error) {
     throw new SapiomError('BAD_CREDENTIALS', (error as Error).message, {
@@ -41,6 +52,5 @@ export function readCredentialsFile(): CredentialsFile {
 export function updateEntry(name: string, change: (entry: Entry) => Entry, topLevel: Entry = {}): void {
   const file = readForUpdate();
   const environments = { ...file.environments, [name]: change(recordOf(file.environments[name])) };
-  mkdirSync(dirname(credentialsPath()), { recursive: true, mode: 0o700 });
-  writeJson(credentialsPath(), { ...topLevel, ...file, ...topLevel, environments }, 0o600);
+  writePrivate(credentialsPath(), { ...file, ...topLevel, environments });
 }

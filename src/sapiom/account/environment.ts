@@ -33,19 +33,19 @@ export const PRESETS = new Map([
   ['staging', { appURL: 'https://app.sapiom.dev', apiURL: 'https://api.sapiom.dev' }],
 ]);
 
-let chosen: string | undefined;
+let chosen: Pick<Environment, 'name' | 'appURL' | 'apiURL'> | undefined;
 
-/** The name is chosen once. Its hosts and key are read together each time, so a key goes only to its own hosts. */
+/** Chosen once. Its hosts and key are read together each time, so a key goes only to its own hosts. */
 export function environment(): Environment {
   const { currentEnvironment, environments } = readCredentialsFile();
-  const given = process.env.SAPIOM_ENVIRONMENT || (typeof currentEnvironment === 'string' && currentEnvironment);
-  const name = (chosen ??= ALIASES.get(given || 'prod') ?? String(given));
-  const entry: Record<string, unknown> = { ...PRESETS.get(name), ...recordOf(environments[name]) };
+  const given =
+    process.env.SAPIOM_ENVIRONMENT || (typeof currentEnvironment === 'string' && currentEnvironment) || 'prod';
+  const name = chosen?.name ?? ALIASES.get(given) ?? given;
+  const entry: Record<string, unknown> = { ...PRESETS.get(name), ...recordOf(environments[name] ?? chosen) };
+  chosen = { name, appURL: baseUrl(entry.appURL, name), apiURL: baseUrl(entry.apiURL, name) };
   const { apiKey } = recordOf(entry.credentials);
   return {
-    name,
-    appURL: baseUrl(entry.appURL, name),
-    apiURL: baseUrl(entry.apiURL, name),
+    ...chosen,
     services: recordOf(entry.services),
     credentials: apiKey && typeof apiKey === 'string' ? (entry.credentials as Credentials) : undefined,
   };

@@ -1,0 +1,24 @@
+import { Cron } from 'croner';
+import { SapiomError } from '../errors.ts';
+
+/** Worked out here, for a user who is signed out. */
+export function previewCron({
+  cron,
+  timezone = 'UTC',
+  count = 5,
+}: {
+  cron: string;
+  timezone?: string;
+  count?: number;
+}): object {
+  try {
+    // The library would take a date as a single occurrence.
+    if (cron.includes(':')) throw new Error('A time is not a cron expression.');
+    const times = new Cron(cron, { timezone, sloppyRanges: true }).nextRuns(count);
+    return { cron, timezone, occurrences: times.map((time) => time.toISOString()) };
+  } catch (error) {
+    throw new SapiomError('BAD_INPUT', `"${cron}" in ${timezone} cannot be scheduled.`, {
+      hint: (error as Error).message,
+    });
+  }
+}

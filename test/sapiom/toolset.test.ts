@@ -1,0 +1,85 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { encode } from 'gpt-tokenizer/encoding/o200k_base';
+import { expect, test } from 'vitest';
+import { startSapiom } from '../support/sapiom-cloud/index.ts';
+import { A } from './cloud/support.ts';
+import CONTRACT from './contract.json' with { type: 'json' };
+
+/** Optional parameters that @sapiom/mcp does not list. */
+const ADDED = { [`${A}run_local`]: ['signals'], [`${A}emit_event`]: ['id'], sapiom_dev_map: ['format', 'steps'] };
+
+const CLOUD_WRITES = {
+  sapiom_send_feedback: { message: 'a' },
+  [`${A}link`]: {},
+  [`${A}clone`]: { dir: 'a' },
+  [`${A}deploy`]: {},
+  [`${A}run`]: { input: 3 },
+  [`${A}signal`]: { executionId: '1', name: 'a', correlationId: 'b' },
+  [`${A}emit_event`]: { type: 'a', payload: 3 },
+  [`${A}schedule`]: { definition: 'a', kind: 'webhook' },
+  [`${A}schedule_cancel`]: { scheduleId: '' },
+  [`${A}schedule_secret`]: { scheduleId: '1', action: 'rotate' },
+  sapiom_dev_sandbox_preview: {},
+  sapiom_dev_app_publish: { slug: 'a', name: 'a' },
+  sapiom_dev_app_settings: {},
+  sapiom_dev_app_delete: { confirm: false },
+};
+const CLOUD_READS = { [`${A}inspect`]: { buildRunId: '1' }, [`${A}schedule_inspect`]: {}, sapiom_dev_app_list: {} };
+const WRITES = [...Object.keys(CLOUD_WRITES), `${A}scaffold`, `${A}check`, `${A}run_local`];
+
+interface Schema {
+  type?: string | string[];
+  enum?: string[];
+  items?: Schema;
+  anyOf?: Schema[];
+}
+
+function typeOf({ type = 'any', anyOf, items, enum: values = items?.enum }: Schema): string {
+  if (anyOf) return anyOf.map(typeOf).join('|');
+  return (items ? `${String(items.type)}[]` : [type].flat().join('|')) + (values ? `(${values.join('|')})` : '');
+}
+
+test('lists the 27 tools of @sapiom/mcp with their parameters, in about 3,000 tokens', async () => {
+  const { tools } = await (await startSapiom()).client.listTools();
+  const listed = tools.map(({ name, inputSchema: { properties = {}, required = [] } }) => {
+    const parameters = Object.entries(properties)
+      .filter(([key]) => required.includes(key) || !ADDED[name]?.includes(key))
+      .map(([key, schema]) => `${key}${required.includes(key) ? '' : '?'}:${typeOf(schema as Schema)}`);
+    return [name, parameters.sort()];
+  });
+  const expected = Object.entries(CONTRACT).map(([name, text]) => [name, text.split(' ').filter(Boolean).sort()]);
+  expect(Object.fromEntries(listed)).toEqual(Object.fromEntries(expected));
+  expect(tools).toHaveLength(27);
+  console.log(encode(JSON.stringify(tools)).length);
+  expect(encode(JSON.stringify(tools)).length).toBeLessThan(3200);
+});
+
+test('signed out is the first thing that a networked tool says, and the key is read anew each call', async () => {
+  const { call, ok, error, cloud, credentialsFile } = await startSapiom();
+  const signedIn = readFileSync(credentialsFile);
+  await call('sapiom_logout');
+  for (const [name, args] of Object.entries({ ...CLOUD_WRITES, ...CLOUD_READS })) {
+    expect([name, (await error(name, args)).code]).toEqual([name, 'NOT_AUTHENTICATED']);
+  }
+  writeFileSync(credentialsFile, '{');
+  expect((await error(`${A}inspect`)).code).toBe('NOT_AUTHENTICATED');
+  expect(cloud.take()).toEqual([]);
+  writeFileSync(credentialsFile, signedIn);
+  expect(await ok(`${A}inspect`)).toEqual([]);
+});
+
+test.each([['--read-only'], ['--profile=exploration'], ['--profile=analyst']])(
+  '%s refuses what runs project code or changes the cloud',
+  async (flag) => {
+    const { call, ok, cloud } = await startSapiom({ flags: [flag] });
+    for (const name of WRITES) {
+      expect([name, await call(name)]).toMatchObject([
+        name,
+        { isError: true, text: expect.stringMatching(/read-only|profile/) },
+      ]);
+    }
+    expect(cloud.take()).toEqual([]);
+    expect(await ok(`${A}inspect`)).toEqual([]);
+    expect((await call('sapiom_status')).isError).toBe(false);
+  },
+);

@@ -1,0 +1,29 @@
+import { runLocal } from '../../../src/sapiom/authoring/run.ts';
+import { scratchFolder } from '../server.ts';
+import type { Run } from './executions.ts';
+import { writeFiles } from './repositories.ts';
+
+/** For `executions.execute`: really runs the files that were pushed, and holds each pause until its signal. */
+export function execute(run: Run, files: Record<string, string>) {
+  const end = (fields: object) => run.update({ ...fields, finishedAt: new Date().toISOString() }, 'run.terminal');
+  runLocal({
+    dir: writeFiles(scratchFolder(), files),
+    input: run.wire.input,
+    answerPause: ({ signal }) => run.pause(signal.name, signal.correlationId),
+  }).then(
+    ({ outcome, output, error, steps }) =>
+      end({
+        status: outcome,
+        output,
+        error,
+        sharedState: steps.at(-1)?.sharedStateAfter,
+        steps: steps.map(({ step, directive, ...rest }, stepOrder) => ({
+          ...rest,
+          stepName: step,
+          stepOrder,
+          nextDirective: directive,
+        })),
+      }),
+    ({ message }) => end({ status: 'failed', error: { message } }),
+  );
+}
