@@ -158,9 +158,22 @@ const engine = z.object({
 });
 export type Engine = z.infer<typeof engine>;
 
+/** `machine`: set for the whole computer, which the user cannot override. */
+const setting = z.object({ on: z.boolean(), machine: z.boolean() }).optional();
+
+/** What Windows knows of why SAP GUI may be out of reach. Only the sidecar has it. */
+const host = z.object({
+  /** Whether the sidecar runs as administrator. */
+  elevated: z.boolean(),
+  /** SAP GUI's processes on this desktop. Null where Windows refuses to say. */
+  programs: z.array(z.object({ name: z.string(), elevated: z.boolean().nullable() })),
+  settings: z.object({ UserScripting: setting, WarnOnAttach: setting, WarnOnConnection: setting }),
+});
+export type Host = z.infer<typeof host>;
+
 export interface Params {
   /** `SAPGUI` first, then each `SAPGUISERVER-<hex pid>` by name; plain `SAPGUISERVER` only if there is none of those. */
-  discover: Record<never, never>;
+  discover: { host?: boolean };
   /** Cancelling the request (`$/cancelRequest`) stops it before its next operation. */
   run: { target: Target; operations: Operation[] };
   /** `root` defaults to the active window. `walk` forbids `GetObjectTree`. */
@@ -171,7 +184,7 @@ export interface Params {
 export type Method = keyof Params;
 
 export const results = {
-  discover: z.object({ engines: z.array(engine) }),
+  discover: z.object({ engines: z.array(engine), host: host.optional() }),
   /**
    * One value for each operation that ran; `set` gives null. With `stopped`, the last one is the failed `set` or
    * `call`, or what the failed `assert` read.

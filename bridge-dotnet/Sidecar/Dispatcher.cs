@@ -30,7 +30,7 @@ internal sealed class Dispatcher
         switch (method)
         {
             case "discover":
-                return discovery.Discover();
+                return discovery.Discover(RequestParser.WantsHost(parameters));
             case "run":
                 var run = RequestParser.Run(parameters);
                 return targets.Use(run.Target, found => Batch.Run(found.Root, run.Operations, cancel), cancel);

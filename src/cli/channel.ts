@@ -14,9 +14,13 @@ const SIDECAR = fileURLToPath(new URL('sidecar/sapwright-sidecar.exe', import.me
 export async function chooseChannel(flags: Flags): Promise<Channel> {
   const channel = flags.replay ? replaying(flags.replay) : flags.demo ? await simulator(flags) : await sidecar(flags);
   const recorded = flags.record ? recording(channel, flags.record) : channel;
-  // All sites but the list of subscreens are one read here.
-  const walked = flags.disableObjectTree?.some((site) => site !== 'subscreens') ? walking(recorded) : recorded;
+  const walked = alwaysWalks(flags) ? walking(recorded) : recorded;
   return flags.traceFile ? tracing(walked, flags.traceFile) : walked;
+}
+
+/** All sites but the list of subscreens are one read here. */
+export function alwaysWalks({ disableObjectTree = [] }: Flags): boolean {
+  return disableObjectTree.some((site) => site !== 'subscreens');
 }
 
 export async function serveSimulator(flags: DemoFlags): Promise<void> {

@@ -8,3 +8,8 @@ export function homeFolder(): string {
     process.platform === 'darwin' ? join(homedir(), 'Library', 'Application Support') : join(homedir(), '.config');
   return SAPWRIGHT_HOME || join(APPDATA || XDG_CONFIG_HOME || shared, 'sapwright');
 }
+
+/** Where files with a relative name go. */
+export function outputFolder({ outputDir }: { outputDir?: string }): string {
+  return outputDir ?? join(homedir(), 'Documents', 'Sapwright');
+}

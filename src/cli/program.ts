@@ -1,5 +1,6 @@
-import { Command } from 'commander';
+import { Argument, Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { CLIENTS, printConfig } from './config.ts';
 import { type Flags, withServerFlags } from './flags.ts';
 import { serve } from './serve.ts';
 
@@ -10,6 +11,21 @@ export const program = withServerFlags(new Command('sapwright'))
   .version(manifest.version)
   .exitOverride(({ exitCode }) => process.exit(exitCode && USAGE_ERROR))
   .action(() => serve(program.opts<Flags>(), manifest.version));
+
+program
+  .command('config')
+  .description("print a client's set-up; takes the server's flags")
+  .addArgument(new Argument('<client>', `one of ${Object.keys(CLIENTS).join(', ')}`).choices(Object.keys(CLIENTS)))
+  .action((client: keyof typeof CLIENTS) => printConfig(client, program.opts<Flags>()));
+
+program
+  .command('doctor')
+  .description("check what stands between you and a working session; takes the server's flags")
+  .option('--live', 'also read the open sessions, and write a report of what differs from the simulator')
+  .action(async ({ live = false }: { live?: boolean }) => {
+    const { doctor } = await import('./doctor/index.ts');
+    process.exit((await doctor(program.opts<Flags>(), live, manifest.version)) ? 0 : 1);
+  });
 
 program
   .command('simulate')

@@ -1,4 +1,3 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { destination, pino } from 'pino';
 import { Bridge } from '../../bridge/client.ts';
@@ -17,7 +16,7 @@ import { startAudit } from './audit.ts';
 import { chooseChannel } from './channel.ts';
 import { readCredentials } from './credentials.ts';
 import { enabledToolsets, type Flags } from './flags.ts';
-import { homeFolder } from './home.ts';
+import { homeFolder, outputFolder } from './home.ts';
 import type { Rules } from './policy.ts';
 
 export interface Runtime {
@@ -47,7 +46,7 @@ export async function startRuntime(flags: Flags, rules: Rules): Promise<Runtime>
   const pipeline = new Pipeline(telemetry?.tools ?? tools, {
     log,
     audit,
-    outputFolder: flags.outputDir ?? join(homedir(), 'Documents', 'Sapwright'),
+    outputFolder: outputFolder(flags),
     strictErrors: flags.strictErrors === true,
     jobAfterMs: flags.jobAfter * 1000,
   });

@@ -40,9 +40,7 @@ export class Desktop {
   }
 
   async connections(): Promise<Connection[]> {
-    return (await this.engines()).flatMap((engine) =>
-      engine.connections.map((connection) => ({ ...connection, engine })),
-    );
+    return connectionsOf(await this.engines());
   }
 
   session(open: OpenSession): Session {
@@ -76,6 +74,10 @@ export class Desktop {
         other.connection.engine.name === connection.engine.name && other.info.systemSessionId === info.systemSessionId,
     );
   }
+}
+
+export function connectionsOf(engines: Engine[]): Connection[] {
+  return engines.flatMap((engine) => engine.connections.map((connection) => ({ ...connection, engine })));
 }
 
 export function openSessions(connections: Connection[]): OpenSession[] {
@@ -122,6 +124,6 @@ export function listSessions(connections: Connection[]): string {
   return `Open sessions:\n${lines.join('\n')}`;
 }
 
-function targetOf({ connection, info }: OpenSession): Target {
+export function targetOf({ connection, info }: OpenSession): Target {
   return { engine: connection.engine.name, session: { systemSessionId: info.systemSessionId, number: info.number } };
 }

@@ -1,3 +1,4 @@
+using System.Text.Json.Nodes;
 using Sapwright.Sidecar.Imaging;
 
 namespace Sapwright.Sidecar.Com;
@@ -15,4 +16,7 @@ internal interface IDesktop
 
     /// <summary>The running object of that name, if there is one.</summary>
     IComObject? Bind(string name);
+
+    /// <summary>Elevation, SAP GUI's processes and its settings.</summary>
+    JsonObject? DescribeHost() => null;
 }

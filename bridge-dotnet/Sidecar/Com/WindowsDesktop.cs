@@ -1,4 +1,5 @@
 using System.Runtime.Versioning;
+using System.Text.Json.Nodes;
 using Sapwright.Sidecar.Imaging;
 
 namespace Sapwright.Sidecar.Com;
@@ -27,4 +28,6 @@ internal sealed class WindowsDesktop : IDesktop
     public IReadOnlyList<string> RunningNames() => RunningObjectTable.Names();
 
     public IComObject? Bind(string name) => RunningObjectTable.Bind(name);
+
+    public JsonObject DescribeHost() => WindowsHost.Describe();
 }

@@ -14,6 +14,9 @@ internal static class RequestParser
         "ScreenLeft", "ScreenTop", "Width", "Height", "MessageType", "IsSymbolFont", "ContainerType",
     ];
 
+    public static bool WantsHost(JsonElement json) =>
+        json.ValueKind == JsonValueKind.Object && Optional(json, "host")?.ValueKind == JsonValueKind.True;
+
     public static RunRequest Run(JsonElement json) =>
         Checked(() => new RunRequest(Target(json), List(Required(json, "operations"), Operation)));
 

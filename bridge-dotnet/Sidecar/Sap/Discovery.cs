@@ -11,14 +11,14 @@ internal sealed class Discovery(IDesktop desktop, Engines engines, Watchdog watc
     private readonly SemaphoreSlim turn = new(1);
     private Apartment? apartment;
 
-    public async Task<Reply> Discover()
+    public async Task<Reply> Discover(bool withHost)
     {
         await turn.WaitAsync();
         try
         {
             // The watchdog ends the thread if the survey fails.
             var idle = Interlocked.Exchange(ref apartment, null);
-            (apartment, var reply) = await watchdog.Run("discover", idle, ListEngines);
+            (apartment, var reply) = await watchdog.Run("discover", idle, survey => ListEngines(survey, withHost));
             return reply;
         }
         finally
@@ -27,12 +27,14 @@ internal sealed class Discovery(IDesktop desktop, Engines engines, Watchdog watc
         }
     }
 
-    private Reply ListEngines(Survey survey)
+    private Reply ListEngines(Survey survey, bool withHost)
     {
         var running = desktop.RunningNames();
         engines.KeepOnly(running);
         var listed = EngineNames.Select(running).Select(name => DescribeEngine(survey, name));
-        return Reply.Of(new JsonObject { ["engines"] = Values.List(listed) });
+        var result = new JsonObject { ["engines"] = Values.List(listed) };
+        if (withHost && desktop.DescribeHost() is { } host) result["host"] = host;
+        return Reply.Of(result);
     }
 
     private JsonObject DescribeEngine(Survey survey, string name)

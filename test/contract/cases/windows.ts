@@ -2,6 +2,7 @@ import sharp from 'sharp';
 import { expect } from 'vitest';
 import { Code } from '../../../bridge/errors.ts';
 import { TREE_PROPERTIES } from '../../../bridge/protocol.ts';
+import { probe } from '../../../src/cli/doctor/probes.ts';
 import type { Case } from '../suite.ts';
 import { DESCRIPTION, key, MATERIAL, nodes, start, text, type } from './steps.ts';
 
@@ -63,6 +64,17 @@ export const windowCases: Case[] = [
       await sap.values(target, start('MM03'));
       const window = await compare('wnd[0]', ['Type', 'Changeable']);
       expect(window).toContainEqual({ Type: 'GuiTitlebar', Changeable: '' });
+    },
+  },
+  {
+    name: 'passes what "doctor --live" asks of a real session',
+    options: { start: 'MM03' },
+    async run(sap) {
+      const [[target], [{ version }]] = [await sap.targets(), await sap.engines()];
+      const outcomes = [];
+      for await (const outcome of probe(sap.bridge, target, { version, walks: false })) outcomes.push(outcome);
+      expect(outcomes.filter(({ state }) => state === 'DIFFERS')).toEqual([]);
+      expect(outcomes).toContainEqual({ state: 'ok', text: 'Properties that a walk reads differently: none' });
     },
   },
   {

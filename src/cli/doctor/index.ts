@@ -1,0 +1,57 @@
+import { Bridge } from '../../../bridge/client.ts';
+import type { Result } from '../../../bridge/protocol.ts';
+import { chooseChannel } from '../channel.ts';
+import type { Flags } from '../flags.ts';
+import { loadRules, type Rules } from '../policy.ts';
+import * as check from './checks.ts';
+import { liveReport } from './live.ts';
+
+const INDENT = `\n${' '.repeat(24)}`;
+
+/** Prints each check, and returns whether nothing stands in the way. */
+export async function doctor(flags: Flags, live: boolean, version: string): Promise<boolean> {
+  let healthy = true;
+  const show = (name: string, { state, text, fix }: check.Finding): void => {
+    healthy &&= state !== 'FAIL';
+    const lines = [text, ...(fix ? [`Fix: ${fix}`] : [])].join('\n');
+    console.log(`${state.padEnd(6)}${name.padEnd(18)}${lines.replaceAll('\n', INDENT)}`);
+  };
+
+  const rules = await loadRules(flags).catch((error: Error) => error);
+  // Nothing is recorded under a policy that may forbid it.
+  const channel = await chooseChannel(rules instanceof Error ? { ...flags, record: undefined } : flags);
+  const bridge = new Bridge(channel, { deadlineMs: flags.bridgeTimeout && flags.bridgeTimeout * 1000, busyLimitMs: 0 });
+  try {
+    const found = await bridge.request('discover', { host: true }).catch((error: Error) => error);
+    show('Sidecar', found instanceof Error ? check.fail(found.message) : check.ok(farEnd(flags)));
+    const { engines, host }: Result<'discover'> = found instanceof Error ? { engines: [] } : found;
+    const showIfFound = (name: string, finding: check.Finding): void =>
+      show(name, found instanceof Error ? check.skip('Needs the sidecar.') : finding);
+    showIfFound('SAP GUI', check.sapGui(engines, host));
+    showIfFound('Elevation', check.elevation(engines, host));
+    showIfFound('Client scripting', check.clientScripting(engines, host));
+    showIfFound('Server scripting', check.serverScripting(engines));
+    showIfFound('Release', check.release(engines));
+    show('Policy', policyFinding(rules));
+    show('Sapiom', check.sapiom(flags));
+    showIfFound('Sessions', check.openSession(engines));
+
+    if (!live) return healthy;
+    if (healthy && !(rules instanceof Error)) return await liveReport({ bridge, engines, rules, flags, version });
+    console.log('\nThe live check has not run. Fix what failed first.');
+    return false;
+  } finally {
+    await bridge.close();
+  }
+}
+
+function policyFinding(rules: Rules | Error): check.Finding {
+  return rules instanceof Error
+    ? check.fail(rules.message, 'Correct the policy or the flags. The server does not start until then.')
+    : check.policy(rules);
+}
+
+function farEnd({ demo, replay }: Flags): string {
+  if (demo || replay) return `${demo ? 'The simulator' : 'A recording'} answers in its place. This is not SAP.`;
+  return 'It starts and answers.';
+}
