@@ -1,6 +1,6 @@
 import { type Options, stringify } from 'csv-stringify/sync';
 import { headers } from './headers.ts';
-import { plainText, type Table, type TypedCell } from './table.ts';
+import { looksLikeFormula, plainText, type Table, type TypedCell } from './table.ts';
 
 export async function* encode({ columns, rows }: Table): AsyncGenerator<string> {
   const options: Options = {
@@ -8,7 +8,7 @@ export async function* encode({ columns, rows }: Table): AsyncGenerator<string> 
     quoted_string: true,
     cast: {
       // The library's escape_formulas would turn negative amounts into text as well.
-      string: (text) => (/^[=+\-@\t\r]/.test(text) ? `'${text}` : text),
+      string: (text) => (looksLikeFormula(text) ? `'${text}` : text),
       boolean: (flag) => (flag ? 'TRUE' : 'FALSE'),
       object: (cell) => plainText(cell as TypedCell),
     },

@@ -20,6 +20,11 @@ export interface Table {
 /** A file format: turns a table into the file's content, piece by piece. */
 export type Encoder = (table: Table) => AsyncGenerator<string | Buffer>;
 
+/** Text that a spreadsheet would run if it met it in a CSV file. */
+export function looksLikeFormula(cell: Cell): boolean {
+  return typeof cell === 'string' && /^[=+\-@\t\r]/.test(cell);
+}
+
 export function plainText(cell: TypedCell): string {
   if ('decimal' in cell) return cell.decimal;
   return 'date' in cell ? cell.date : cell.time;

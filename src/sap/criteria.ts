@@ -1,3 +1,4 @@
+import { isGeneralPopup, isSelectingProgram } from '../guard/standard.ts';
 import { type Element, fieldValue, isField, type Screen } from './screen/model.ts';
 
 export interface Criterion {
@@ -8,6 +9,23 @@ export interface Criterion {
 
 export function isSelectionScreen({ level, number, elements }: Screen): boolean {
   return level === 0 && (number === 1000 || elements.some(({ name }) => name.endsWith('-VALU_PUSH')));
+}
+
+/** A selection screen, also as a popup, or a dynpro that does the work of one, as in SM37. */
+export function asksForCriteria(screen: Screen): boolean {
+  const { elements, level, program } = screen;
+  if (isSelectingProgram(program) || (level > 0 && isGeneralPopup(`${program}:${screen.number}`))) return false;
+  if (isSelectionScreen({ ...screen, level: 0 })) return true;
+  const executes = elements.some(({ id, icon }) => id.endsWith('/btn[8]') && icon === 'B_EXEC');
+  return executes && !elements.some(({ kind }) => kind === 'grid' || kind === 'list');
+}
+
+/** The lower or upper limit of the select-option that `field` belongs to. */
+export function limitOf({ elements }: Screen, field: Element, limit: 'LOW' | 'HIGH'): Element | undefined {
+  const option = /^(.*)-(LOW|HIGH)$/.exec(field.name)?.[1];
+  return option
+    ? elements.find(({ name, parent }) => parent === field.parent && name === `${option}-${limit}`)
+    : undefined;
 }
 
 /** One of the buttons that SAP generates beside a select-option's lower limit. */

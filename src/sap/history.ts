@@ -2,7 +2,7 @@ import { parseCommand } from '../guard/command.ts';
 import type { Action, Commit, Place, Situation, Verdict } from '../guard/model.ts';
 import * as sap from '../guard/standard.ts';
 import { Changes, rowName } from './changes.ts';
-import { type Criterion, criteriaOf, isSelectionScreen } from './criteria.ts';
+import { asksForCriteria, type Criterion, criteriaOf } from './criteria.ts';
 import {
   canSave,
   commandField,
@@ -149,13 +149,15 @@ export class History {
 
   private followCriteria(screen: Screen, cause?: Cause): void {
     if (screen.level > 0) return;
-    const from = this.lastMain;
+    const popup = this.last?.screen.level ? this.last.screen : undefined;
+    const isRun = cause?.action.kind === 'key' && cause.action.vkey === sap.Key.execute;
+    const from = popup && isRun && asksForCriteria(popup) ? popup : this.lastMain;
     this.lastMain = screen;
     const isAnotherRun = !from || from.transaction !== screen.transaction || (cause && restarts(cause.action, from));
     if (isAnotherRun || !cause) this.selections.clear();
     // A person may have run the report again with other criteria.
-    if (isAnotherRun || !cause || isSelectionScreen(screen)) this.criteria = [];
-    else if (isSelectionScreen(from)) {
+    if (isAnotherRun || !cause || asksForCriteria(screen)) this.criteria = [];
+    else if (asksForCriteria(from)) {
       this.criteria = criteriaOf(from).map((criterion) => ({
         ...criterion,
         value: this.selections.get(criterion.name) ?? criterion.value,

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { grid, gridId, mainWindow, startScene } from './scenes.ts';
+import { grid, gridId, mainWindow, type Part, part, startScene } from './scenes.ts';
 
 /** What sap_table answered: the receipt, and each row by column name. */
 export async function readTable(sap, request = {}) {
@@ -30,4 +30,26 @@ export function startGrid(columns: Record<string, string>, rows: string[][], res
     ...rest,
   };
   return startScene([mainWindow([grid()])], { grids: { [gridId()]: definition } }, options);
+}
+
+const COLOURS = { '#': 1, '!': 3 };
+
+/** A classic list, drawn as text. Two spaces end a piece; a `#` in front colours it as a heading, a `!` as a total. */
+export function startList(lines: string[], options = {}) {
+  const labels = lines.flatMap((line, row) =>
+    [...line.matchAll(/([#!]?)(\S+(?: \S+)*)/g)].map(({ 1: mark, 2: text, index }) =>
+      part(`lbl[${index + mark.length},${row}]`, text, { ColorIndex: COLOURS[mark] ?? 0 }),
+    ),
+  );
+  return startScene([mainWindow(labels)], {}, options);
+}
+
+/** A table control of which only the cells are known. `columns` maps each cell's segment to its properties. */
+export function startTableControl(columns: Record<string, Part['properties']>, rows: string[][]) {
+  const cells = rows.flatMap((texts, row) =>
+    Object.entries(columns).map(([segment, properties], column) =>
+      part(`${segment}[${column},${row}]`, texts[column], { Name: segment.replace(/^[a-z]+/, ''), ...properties }),
+    ),
+  );
+  return startScene([mainWindow([part('tblITEMS', '', { Type: 'GuiTableControl' }, ...cells)])]);
 }

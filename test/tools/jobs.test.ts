@@ -75,6 +75,13 @@ test("a job's result is kept for the wait", async () => {
   expect((await sap.call('sap_job', { id: 'job-99' })).isError).toBe(true);
 });
 
+test('a job whose result is an error is listed as failed', async () => {
+  const sap = await startDemo({ switches: { slow: 'StartTransaction', 'slow-ms': 1500 }, flags: SOON });
+  const id = idIn(await sap.act({ transaction: 'MM03' }, { click: 'No such button' }));
+  expect((await waitFor(sap, id)).isError).toBe(true);
+  expect((await sap.call('sap_job')).text).toBe(`${id} (sap_act): failed`);
+});
+
 test('a server that is stopped in the middle of an export leaves no file', async () => {
   const sap = await startDemo({ switches: ENDLESS, flags: SOON });
   await sap.call('sap_table', { file: 'a.csv' });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { approves, declines, startDemo } from '../support/server.ts';
 import { ENTER, EXECUTE, openView, PURCHASE_ORDERS, SAVE } from '../support/steps.ts';
-import { exportTable, readTable } from '../support/tables.ts';
+import { exportTable, readTable, startGrid, startTableControl } from '../support/tables.ts';
 
 const failure = (text: string | RegExp) => ({ isError: true, text: expect.stringMatching(text) });
 const COUNTRIES = Array.from({ length: 30 }, (_, index) => ({ LAND1: `Z${index + 10}`, Name: `Country ${index}` }));
@@ -40,6 +40,61 @@ test('append does not write over records', async () => {
     failure('no empty row'),
   );
   expect(sap.log().actions.filter(({ id }) => id.includes('LANDX'))).toEqual([]);
+});
+
+test('a record is one even if its key is all digits and its other cells are blank', async () => {
+  const sap = await startDemo();
+  await sap.act(...openView('V_T001W', 'Maintain'));
+  const last = (await readTable(sap)).rows.at(-1)['V_T001W-WERKS'];
+  await sap.act({ row: { where: { WERKS: last }, set: { Name: '' } } });
+  expect(await sap.act({ append: { rows: [{ Name: 'x' }] } })).toMatchObject(failure('no empty row'));
+});
+
+test.each([
+  ['a key', 'txtV-WERKS', ['0001', '0002', ''], 2],
+  ['an item number that the padding lacks', 'txtV-POSNR', ['10', '20', ''], 2],
+  ['line numbers throughout', 'txtV-ZEILE', ['1', '2', '3'], 0],
+])('append knows the first empty row by %s', async (_, key, keys, row) => {
+  const sap = await startTableControl(
+    { [key]: { Changeable: false }, 'txtV-NAME': {} },
+    keys.map((key) => [key, '']),
+  );
+  await sap.act({ append: { rows: [{ NAME: 'x' }] } });
+  expect(sap.log().actions.map(({ id }) => id.split('/').at(-1))).toEqual([`txtV-NAME[1,${row}]`]);
+});
+
+test('in a grid, zeros are an empty amount but no empty key, and a total is no empty row', async () => {
+  const columns = [
+    { name: 'KEY', editable: true },
+    { name: 'N', type: 'decimal', editable: true },
+  ];
+  const sap = await startGrid(
+    {},
+    [
+      ['0000', '0,00'],
+      ['', '0,00'],
+      ['', '0,00'],
+    ],
+    { columns, totalLevels: { 2: 1 } },
+  );
+  expect(await sap.act({ append: { rows: [{ KEY: 'A' }, { KEY: 'B' }] } })).toMatchObject(failure('has 1 empty rows'));
+  await sap.act({ append: { rows: [{ KEY: 'A' }] } });
+  expect((await readTable(sap)).rows.map(({ KEY }) => KEY)).toEqual(['0000', 'A']);
+});
+
+test("an item typed into MIGO's detail fields stays a line of its own", async () => {
+  const sap = await startDemo();
+  const item = (Material, Quantity) => ({ Material, Quantity, Plant: '1000' });
+  await sap.act(
+    { transaction: 'MIGO' },
+    { set: item('MAT-001', 1) },
+    { append: { rows: [item('MAT-002', 2)] } },
+    ENTER,
+  );
+  expect((await readTable(sap, { columns: ['Material', 'Quantity'] })).rows.map(Object.values)).toEqual([
+    ['MAT-001', '1'],
+    ['MAT-002', '2'],
+  ]);
 });
 
 test('one call changes a delivery date in ME22N, on each of its layouts', async () => {
@@ -174,6 +229,21 @@ describe('a select-option', () => {
     expect(await vendors(sap, [])).toEqual([1, 2, 3, 4, 5, 6]);
   });
 
+  test('given a single value holds nothing else', async () => {
+    const sap = await startDemo({ switches: { items: 60, 'last-run': 'remembered' } });
+    expect(await vendors(sap, '100003')).toEqual([3]);
+    for (const earlier of [{ exclude: ['100001'] }, { from: '100001', to: '100005' }]) {
+      await vendors(sap, earlier);
+      expect(await vendors(sap, '100002')).toEqual([2]);
+    }
+    await vendors(sap, ['100001', '100006']);
+    await sap.act({ transaction: 'FBL1N' }, { set: { 'KD_LIFNR-HIGH': '100003', 'KD_LIFNR-LOW': '100002' } }, EXECUTE);
+    expect((await readTable(sap, { group_by: ['KONTO'] })).rows.map(({ KONTO }) => KONTO)).toEqual([
+      '100002',
+      '100003',
+    ]);
+  });
+
   test('keeps what it held when a value is refused', async () => {
     const sap = await startDemo({ switches: { 'last-run': 'remembered' } });
     const reply = await sap.act({ transaction: 'FBL1N' }, { set: { 'Vendor account': ['100002', 'x'.repeat(30)] } });
@@ -195,6 +265,9 @@ test.each(['EN', 'DE', 'JA'])(
       const { text, isError } = await sap.act({ transaction }, { variant: 'NOPE' });
       expect([isError, text.includes('Popup')]).toEqual([true, false]);
     }
+    expect((await sap.act({ variant: 'NOPE' })).text).toContain(
+      'There is no variant NOPE. Variants: NORDSTAHL, PLANT_1000.',
+    );
   },
 );
 

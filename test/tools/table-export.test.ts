@@ -7,7 +7,7 @@ import { createSimulator } from '../../src/simulator/index.ts';
 import { scratchFolder, startDemo, startServer } from '../support/server.ts';
 import { libreOfficeMissing, libreOfficeRows, readWorkbook } from '../support/spreadsheets.ts';
 import { EXECUTE, PURCHASE_ORDERS, VENDOR_ITEMS } from '../support/steps.ts';
-import { exportTable, startGrid } from '../support/tables.ts';
+import { exportTable, readTable, startGrid } from '../support/tables.ts';
 import { skipReason } from '../support/tiers.ts';
 
 const OUTPUT = ['--output-dir', 'out'];
@@ -134,6 +134,14 @@ describe("SAP's own export", () => {
     expect(exported.records).toEqual((await exportTable(sap)).records);
   });
 
+  test.each(['allowed', 'denied'])('that is %s starts at the offset', async (mode) => {
+    const sap = await startDemo({ switches: { items: 60, export: mode } });
+    await sap.act(...VENDOR_ITEMS);
+    const page = { columns: ['BELNR'], offset: 25, limit: 5 };
+    const { rows } = await readTable(sap, { columns: ['BELNR'] });
+    expect((await readTable(sap, { ...page, method: 'sap-export' })).rows).toEqual(rows.slice(25, 30));
+  });
+
   test.each([
     ['truncated', /file has \d+ lines, and the grid 214/],
     ['denied', /not authorized/],
@@ -167,6 +175,37 @@ describe('the receipt says what could make it partial:', () => {
     expect((await exportTable(sap)).receipt).toContain('stopped at its hit limit (Maximum number of items: 50)');
   });
 
+  test.each([300, 4000])('a closed group outside the page that is shown, among %i records', async (items) => {
+    const sap = await startDemo({ switches: { items, 'grid-groups': 'one-closed' } });
+    await sap.act(...VENDOR_ITEMS);
+    for (const page of [{ limit: 2 }, { offset: 100, limit: 2 }, { offset: 240 }]) {
+      const { receipt } = await readTable(sap, { columns: ['BELNR'], ...page });
+      expect([receipt.includes('Closed subtotal groups hide records'), receipt.includes('not checked')]).toEqual([
+        true,
+        items > 3000,
+      ]);
+    }
+  });
+
+  test('a hit limit in a popup, which a cancelled selection leaves standing', async () => {
+    const sap = await startDemo();
+    const stock = { node: 'Stock and Bin > Physical Stock' };
+    await sap.act({ transaction: '/SCWM/MON' }, { set: { P_LGNUM: '1710' } }, EXECUTE, stock, EXECUTE);
+    expect((await readTable(sap, { limit: 1 })).receipt).toMatch(
+      /hit limit \(Max. No. of Hits: 200\)[^]*Criteria: Max. No. of Hits = 200\nSAP's message: Selection was restricted to 200/,
+    );
+    await sap.act(stock, { set: { P_MAXSEL: '500' } }, { key: 'Cancel' });
+    expect((await exportTable(sap)).receipt).toContain('hit limit (Max. No. of Hits: 200)');
+    await sap.act(stock, { set: { P_MAXSEL: '500' } }, EXECUTE);
+    expect((await exportTable(sap)).receipt).toMatch(/^Wrote 240 records[^\n]*\nRecords/);
+  });
+
+  test('the criteria of a dynpro that selects', async () => {
+    const sap = await startDemo();
+    await sap.act({ transaction: 'SM37' }, { set: { 'Job name': 'Z_MRP*' } }, EXECUTE);
+    expect((await exportTable(sap)).receipt).toContain('Criteria: Job name = Z_MRP*; User name = DEMO');
+  });
+
   test('a filter', async () => {
     const sap = await startGrid({}, [['a']], { columns: [{ name: 'A', title: 'A', type: 'string', filtered: true }] });
     expect((await exportTable(sap)).receipt).toContain('A filter on A hides records');
@@ -185,7 +224,7 @@ describe('the receipt says what could make it partial:', () => {
 
 test('CSV has a BOM, plain amounts, and no formula', async () => {
   const sap = await startGrid({ TEXT: 'string', AMOUNT: 'decimal' }, [['=1+1', '1.234,56-']], {}, { flags: OUTPUT });
-  await sap.call('sap_table', { file: 'a.CSV' });
+  expect((await sap.call('sap_table', { file: 'a.CSV' })).text).toContain("1 cells that begin like a formula have a '");
   expect(readFileSync(join(sap.folder, 'out', 'a.CSV'), 'utf8')).toMatch(
     /^\uFEFF"?TEXT"?,"?AMOUNT"?\r\n"?'=1\+1"?,-1234\.56\r\n$/,
   );

@@ -20,9 +20,14 @@ export async function readHeadings(driver: Pick<Driver, 'read'>, control: Elemen
   if (control.kind === 'table') {
     const titles = first.find(control.id).read('Columns', { items: ['Title'] });
     await driver.read(first);
-    return (titles.optional?.list ?? []).map((item, column) => {
+    const items = titles.optional?.list ?? [];
+    const length = Math.max(items.length, ...control.children.map(({ cell }) => (cell?.column ?? -1) + 1));
+    return Array.from({ length }, (_, column) => {
       const cell = control.children.find(({ cell }) => cell?.column === column);
-      return { name: cell?.name ?? '', title: textOf([item].flat()[0]).trim() || (cell?.defaultTooltip ?? '') };
+      return {
+        name: cell?.name ?? '',
+        title: textOf([items[column]].flat()[0]).trim() || (cell?.defaultTooltip ?? ''),
+      };
     });
   }
   const isGrid = control.kind === 'grid';

@@ -114,7 +114,9 @@ function askState(batch: Batch, element: Element): (() => void) | undefined {
       const [top, lastTop] = [bar.get('Position'), bar.get('Maximum')];
       const page = element.kind === 'table' ? table.get('VisibleRowCount') : bar.get('PageSize');
       return () => {
-        const [last, visibleRows] = [lastTop.optional?.number ?? 0, page.optional?.number ?? 0];
+        const last = lastTop.optional?.number ?? 0;
+        const cellRows = element.kind === 'table' ? element.children.map(({ cell }) => (cell?.row ?? -1) + 1) : [];
+        const visibleRows = Math.max(page.optional?.number ?? 0, ...cellRows);
         element.extent = { rows: last + visibleRows, top: top.optional?.number ?? 0, lastTop: last, visibleRows };
       };
     }

@@ -2,6 +2,7 @@ import type { FieldInput } from '../actions/fields.ts';
 import type { Driver } from '../driver.ts';
 import { SapError } from '../errors.ts';
 import { GridRow } from '../rows/grid-row.ts';
+import { prepareTable } from '../rows/prepare.ts';
 import { ListRow, TableRow } from '../rows/screen-row.ts';
 import type { Found, Row } from '../rows/row.ts';
 import { type AnyTable, openTable } from '../tables/open.ts';
@@ -19,6 +20,7 @@ export async function actOnRow(driver: Driver, step: RowStep, written: Values): 
     input,
   ]);
   const opened = typeof step.open === 'string' ? columnNamed(table, step.open) : undefined;
+  if (step.set) await prepareTable(driver, table, Object.values(step.set));
   const found = await findRow(driver, table, step);
   const row = rowOf(driver, table, found);
 

@@ -1,11 +1,11 @@
 import { Key } from '../../guard/standard.ts';
 import { applyWrites, type FieldInput, nameOf, prepareWrites } from '../actions/fields.ts';
 import { click, closePopups, sendKey } from '../actions/press.ts';
-import { selectionButton } from '../criteria.ts';
+import { hiddenSelection, limitOf, selectionButton } from '../criteria.ts';
 import type { Driver } from '../driver.ts';
 import { SapError } from '../errors.ts';
 import { appendRows } from '../rows/append.ts';
-import type { Element } from '../screen/model.ts';
+import { type Element, fieldValue } from '../screen/model.ts';
 import { CLICKABLE } from '../screen/targets.ts';
 import { openTable } from '../tables/open.ts';
 import { type Input, textToType } from '../values/input.ts';
@@ -33,6 +33,25 @@ export async function setSelection(driver: Driver, field: Element, selection: Se
   return summary;
 }
 
+/** Whether the select-option that `field` belongs to holds an operator or values that its fields do not show. */
+export function hidesSelection({ screen }: Driver, field: Element): boolean {
+  const low = limitOf(screen, field, 'LOW');
+  return low !== undefined && hiddenSelection(screen, low) !== undefined;
+}
+
+/** Empties a select-option before `field` is typed into. The lower limit stays where the upper one is typed. */
+export async function dropHiddenSelection(driver: Driver, field: Element): Promise<void> {
+  const lowOf = (): Element => limitOf(driver.screen, driver.screen.byId.get(field.id) ?? field, 'LOW') ?? field;
+  const kept = field.name.endsWith('-HIGH') ? String(fieldValue(lowOf())) : '';
+  await setSelection(driver, lowOf(), []);
+  const hidden = hiddenSelection(driver.screen, lowOf());
+  if (hidden)
+    throw new SapError(
+      `${nameOf(lowOf())} keeps ${JSON.stringify(hidden)}, which would change the meaning of the value. Remove it in SAP GUI.`,
+    );
+  if (kept) await writeLimits(driver, lowOf(), [kept]);
+}
+
 /** One text for a single value, two for a range. */
 async function spelled(driver: Driver, items: (Input | Range)[]): Promise<string[][]> {
   const entries: string[][] = [];
@@ -50,9 +69,7 @@ async function spelled(driver: Driver, items: (Input | Range)[]): Promise<string
 }
 
 async function writeLimits(driver: Driver, low: Element, [from = '', to = '']: string[]): Promise<void> {
-  const high = driver.screen.elements.find(
-    ({ name, parent }) => parent === low.parent && name === low.name.replace(/LOW$/, 'HIGH'),
-  );
+  const high = limitOf(driver.screen, low, 'HIGH');
   if (to && !high) throw new SapError(`${nameOf(low)} takes no range.`);
   const inputs: [Element, FieldInput][] = high
     ? [

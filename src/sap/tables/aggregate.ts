@@ -3,7 +3,7 @@ import { SapError } from '../errors.ts';
 import type { AnyTable } from './open.ts';
 import { type Query, Scan } from './scan.ts';
 import { Sum } from './sums.ts';
-import type { Column } from './table.ts';
+import type { Column, Shown } from './table.ts';
 import type { Typed } from './typing.ts';
 import { unitsOf } from './units.ts';
 
@@ -24,27 +24,17 @@ export async function aggregate(
   amounts: Column[],
 ): Promise<Aggregate> {
   const scan = new Scan(driver, table, { ...query, columns: [...groupBy, ...amounts], amounts, exact: true });
-  const keyColumns = (): Column[] => [
-    ...new Set([...groupBy, ...amounts.flatMap((amount) => unitsOf(amount, scan.units))]),
-  ];
-  const groups = new Map<string, { key: Typed[]; count: number; sums: Sum[] }>();
+  // Which columns hold units is certain only at the end, so until then every candidate splits the groups.
+  const parts = new Groups();
   for await (const page of scan.records()) {
-    const keys = keyColumns();
     for (const line of page) {
-      const shown = keys.map((column) => scan.cell(line, column));
-      const id = JSON.stringify(shown);
-      const group = groups.get(id) ?? {
-        key: keys.map((column, index) => scan.typing.cell(shown[index] ?? null, column)),
-        count: 0,
-        sums: amounts.map(() => new Sum()),
-      };
-      groups.set(id, group);
-      group.count++;
-      for (const [index, amount] of amounts.entries())
-        group.sums[index]?.add(scan.typing.exact('decimal', scan.cell(line, amount), amount) ?? '0');
+      const key = [...groupBy.map((column) => scan.cell(line, column)), ...scan.unitKey(line)];
+      parts.add(
+        key,
+        1,
+        amounts.map((amount) => scan.typing.exact('decimal', scan.cell(line, amount), amount) ?? '0'),
+      );
     }
-    if (groups.size > MOST_GROUPS)
-      throw new SapError(`There are more than ${MOST_GROUPS} groups. Group by fewer columns, or export the records.`);
   }
   const mixed = scan.checks.find((check) => check.hidesUnits && amounts.includes(check.column));
   if (mixed) {
@@ -52,10 +42,44 @@ export async function aggregate(
       `${mixed.column.name} is in several currencies or units, and the column that tells them apart is not in the layout. Add it in SAP GUI; they are never added together.`,
     );
   }
+  const keyColumns = [...new Set([...groupBy, ...amounts.flatMap((amount) => unitsOf(amount, scan.units))])];
+  const positions = keyColumns.map((column) => [...groupBy, ...scan.unitCandidates].indexOf(column));
+  const groups = new Groups();
+  for (const { key, count, sums } of parts.all)
+    groups.add(
+      positions.map((position) => key[position] ?? null),
+      count,
+      sums.map(String),
+    );
+
   const figures: Column[] = [{ name: 'count', title: 'Count', type: 'decimal' }, ...amounts];
-  const rows = [...groups.values()].map(({ key, count, sums }) => [
-    ...key,
+  const rows = groups.all.map(({ key, count, sums }) => [
+    ...keyColumns.map((column, index) => scan.typing.cell(key[index] ?? null, column)),
     ...[count, ...sums].map((figure) => ({ decimal: String(figure) })),
   ]);
-  return { scan, columns: [...keyColumns(), ...figures], rows };
+  return { scan, columns: [...keyColumns, ...figures], rows };
+}
+
+interface Group {
+  key: Shown[];
+  count: number;
+  sums: Sum[];
+}
+
+class Groups {
+  private readonly byKey = new Map<string, Group>();
+
+  get all(): Group[] {
+    return [...this.byKey.values()];
+  }
+
+  add(key: Shown[], count: number, decimals: string[]): void {
+    const id = JSON.stringify(key);
+    const group = this.byKey.get(id) ?? { key, count: 0, sums: decimals.map(() => new Sum()) };
+    this.byKey.set(id, group);
+    group.count += count;
+    for (const [index, decimal] of decimals.entries()) group.sums[index]?.add(decimal);
+    if (this.byKey.size > MOST_GROUPS)
+      throw new SapError(`There are more than ${MOST_GROUPS} groups. Group by fewer columns, or export the records.`);
+  }
 }

@@ -14,7 +14,7 @@ import { explain, SapError } from '../errors.ts';
 import { FIELDS } from '../screen/targets.ts';
 import { type Grid, shownOf } from './grid.ts';
 import { current } from './scrolling.ts';
-import { type Column, type Line, range } from './table.ts';
+import { type Column, type Line, type Reading, range, skipper } from './table.ts';
 
 const FILE_NAME = 'export.txt';
 const UTF_8 = '4110';
@@ -30,6 +30,7 @@ export async function* exportedLines(
   grid: Grid,
   columns: Column[],
   onFallback: (reason: string) => void,
+  reading: Reading = {},
 ): AsyncGenerator<Line[]> {
   const folder = await mkdtemp(join(tmpdir(), 'sapwright-'));
   const { level } = driver.screen;
@@ -43,12 +44,13 @@ export async function* exportedLines(
       if (!reason || !driver.canShow) throw error;
       await closePopups(driver, level);
       onFallback(reason);
-      return yield* grid.lines(columns);
+      return yield* grid.lines(columns, reading);
     }
+    const wanted = skipper(reading.skip);
     for await (const page of read()) {
       driver.work.signal.throwIfAborted();
       driver.work.progress(page.at(-1)?.row ?? 0, grid.lineCount, 'lines read');
-      yield page;
+      yield wanted(page);
     }
   } finally {
     await rm(folder, { recursive: true, force: true });
@@ -110,6 +112,7 @@ async function* linesIn(file: string, grid: Grid, columns: Column[]): AsyncGener
         row: row - 1,
         level: stars.trim().length,
         cells: positions.map((position) => shownOf(rest[position - 1] ?? '')),
+        selected: grid.shape.selectedRows.has(row - 1),
       });
       if (page.length < PAGE_SIZE) continue;
       yield page;
@@ -143,5 +146,5 @@ async function verify(grid: Grid, columns: Column[], file: AsyncIterable<Line[]>
   if (count !== grid.lineCount) throw new SapError(`SAP's file has ${count} lines, and the grid ${grid.lineCount}.`);
   const rows = totals.map(({ row }) => row);
   if ((await grid.levels(rows)).includes(0)) throw new SapError("SAP's file marks a record as a total.");
-  await grid.noteClosedGroups(rows);
+  await grid.noteClosedGroups();
 }

@@ -6,6 +6,7 @@ import {
   type Column,
   type ColumnType,
   type Line,
+  numbered,
   type Reading,
   range,
   rowsOf,
@@ -17,15 +18,13 @@ import {
 const CELLS_A_REQUEST = 3000;
 const CHANGED = 'The grid changed while it was being read. Read it again.';
 
-const TYPES: Record<string, ColumnType> = {
-  decimal: 'decimal',
-  int: 'decimal',
-  integer: 'decimal',
-  long: 'decimal',
-  short: 'decimal',
-  date: 'date',
-  time: 'time',
-};
+/** XML Schema names. `nonNegativeInteger` is a key of digits, and stays text. */
+const NUMBER_TYPE = /^(decimal|double|float|integer|(unsigned)?(int|long|short|byte))$/i;
+
+function typeOf(name: string): ColumnType {
+  if (NUMBER_TYPE.test(name)) return 'decimal';
+  return name === 'date' || name === 'time' ? name : 'text';
+}
 
 export interface GridColumn extends Column {
   /** Whether SAP's total lines hold its sum, and not an average, minimum or maximum. */
@@ -44,8 +43,11 @@ interface Shape {
 export class Grid implements Table {
   readonly kind = 'grid';
   readonly gaps: string[] = [];
-  readonly restrictions: string[] = [];
   readonly lineCount: number;
+  /** The total lines that have come to light so far. */
+  readonly totalRows = new Set<number>();
+  private filtered: string[] = [];
+  private closedRows: number[] = [];
 
   private constructor(
     private readonly driver: Driver,
@@ -82,7 +84,7 @@ export class Grid implements Table {
     const columns = names.map((name, index) => ({
       name,
       title: textOf(titles.list[index]).trim(),
-      type: TYPES[textOf(types.list[index])] ?? 'text',
+      type: typeOf(textOf(types.list[index])),
       summed: !/average|minimum|maximum/i.test(textOf(totals.list[index])),
     }));
 
@@ -93,23 +95,26 @@ export class Grid implements Table {
       firstColumn: firstColumn.optional?.text ?? '',
       selectedRows: new Set(rowsOf(selected.optional?.text ?? '')),
     });
-    const filtered = names.filter((_, index) => filters.list[index] === true);
-    if (filtered.length > 0) grid.restrictions.push(`A filter on ${filtered.join(', ')} hides records.`);
+    grid.filtered = names.filter((_, index) => filters.list[index] === true);
     return grid;
+  }
+
+  get restrictions(): string[] {
+    const { filtered, closedRows } = this;
+    return [
+      filtered.length > 0 && `A filter on ${filtered.join(', ')} hides records.`,
+      closedRows.length > 0 &&
+        `Closed subtotal groups hide records, at line ${numbered(closedRows)}. Expand them in SAP GUI.`,
+    ].filter((sentence) => sentence !== false);
   }
 
   async *lines(columns: Column[], { skip = 0, stay, from, until = Infinity }: Reading = {}): AsyncGenerator<Line[]> {
     const start = from ?? (await this.rowAfter(skip));
     const end = Math.min(until, this.lineCount);
-    const pages = this.driver.session.scriptingReadOnly
+    yield* this.driver.session.scriptingReadOnly
       ? this.loadedLines(columns, start, end)
       : this.scrolledLines(columns, start, end, stay);
-    const totals: number[] = [];
-    for await (const page of pages) {
-      for (const { row, level } of page) if (level > 0) totals.push(row);
-      yield page;
-    }
-    await this.noteClosedGroups(totals);
+    await this.noteClosedGroups();
   }
 
   /** The total level of these rows, which SAP GUI knows without loading them. */
@@ -119,22 +124,19 @@ export class Grid implements Table {
       const batch = new Batch();
       const answer = batch.find(this.id).read('GetRowTotalLevel', { each: [rows.slice(from, from + CELLS_A_REQUEST)] });
       await this.driver.read(batch);
-      levels.push(...answer.list.map(levelOf));
+      levels.push(...answer.list.map((value, index) => this.levelOf(rows[from + index] ?? 0, value)));
     }
     return levels;
   }
 
-  async noteClosedGroups(totalRows: number[]): Promise<void> {
-    if (totalRows.length === 0) return;
+  /** Looks at the total lines that have come to light so far. */
+  async noteClosedGroups(): Promise<void> {
+    const rows = [...this.totalRows].sort((a, b) => a - b);
+    if (rows.length === 0) return;
     const batch = new Batch();
-    const expanded = batch.find(this.id).read('IsTotalRowExpanded', { each: [totalRows] });
+    const expanded = batch.find(this.id).read('IsTotalRowExpanded', { each: [rows] });
     await this.driver.read(batch);
-    const closed = totalRows.filter((_, index) => expanded.list[index] === false).map((row) => row + 1);
-    if (closed.length > 0) {
-      this.restrictions.push(
-        `Closed subtotal groups hide records, at line ${closed.slice(0, 10).join(', ')}${closed.length > 10 ? ' and more' : ''}. Expand them in SAP GUI.`,
-      );
-    }
+    this.closedRows = rows.filter((_, index) => expanded.list[index] === false);
   }
 
   /** Scrolls to each of `tops` in one request, and reads as many as `size` rows there, if they came into view. */
@@ -259,10 +261,16 @@ export class Grid implements Table {
     return () =>
       rows.map((row, index) => ({
         row,
-        level: levelOf(levels.list[index]),
+        level: this.levelOf(row, levels.list[index]),
         cells: cells.list.slice(index * columns.length, (index + 1) * columns.length).map(shownOf),
         selected: this.shape.selectedRows.has(row),
       }));
+  }
+
+  private levelOf(row: number, answer: Value | undefined): number {
+    const level = typeof answer === 'number' ? answer : 0;
+    if (level > 0) this.totalRows.add(row);
+    return level;
   }
 }
 
@@ -271,10 +279,6 @@ export function shownOf(value: Value): Shown {
   if (isError(value)) return null;
   const text = textOf(value).trim();
   return text.startsWith('@') ? text.replace(/^@\w\w\\Q([^@]*)@/, '$1 ').trim() : text;
-}
-
-function levelOf(value: Value | undefined): number {
-  return typeof value === 'number' ? value : 0;
 }
 
 function isLoaded({ row, cells }: Line): boolean {

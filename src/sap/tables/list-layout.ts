@@ -25,6 +25,9 @@ export function merge(line: Piece[], seen: Piece[]): Piece[] {
   return merged;
 }
 
+/** The lines of one page by screen row, each as wide as the list. */
+export type Page = Map<number, Piece[]>;
+
 export function isHeading(line: Piece[]): boolean {
   return line.some(({ color }) => color === Color.heading);
 }
@@ -60,7 +63,7 @@ export function cellsOf(line: Piece[], headings: Piece[]): Shown[] {
   return cells;
 }
 
-function endOf({ at, text }: Piece): number {
+export function endOf({ at, text }: Piece): number {
   return at + Math.max(1, text.length);
 }
 

@@ -2,6 +2,7 @@ import { Batch } from '../batch.ts';
 import type { Driver } from '../driver.ts';
 import { SapError } from '../errors.ts';
 import type { Element } from '../screen/model.ts';
+import { colouredHeading, columnsOf, plainHeading } from './list-columns.ts';
 import {
   Color,
   cellsOf,
@@ -10,18 +11,17 @@ import {
   isHeading,
   isProse,
   merge,
+  type Page,
   type Piece,
   textOfLine,
 } from './list-layout.ts';
+import { ListTotals } from './list-totals.ts';
 import { cannotScroll, current, restoreScroll, scroll, scrollUntil, topOf } from './scrolling.ts';
-import { type Column, type Line, named, type Reading, skipper, type Table } from './table.ts';
+import { type Column, type Line, type Reading, skipper, type Table } from './table.ts';
 
 const HORIZONTAL = 'HorizontalScrollbar';
 /** Lines that a page repeats of the one before, since the fixed top of a list may reach below its heading. */
 const OVERLAP = 3;
-
-/** The lines of one page by screen row, each as wide as the list. */
-type Page = Map<number, Piece[]>;
 
 /** A classic list. A line's `row` is its screen row plus the scroll position, which is the same on every page. */
 export class List implements Table {
@@ -73,18 +73,19 @@ export class List implements Table {
     const positions = columns.map((column) => this.columns.indexOf(column));
     const wanted = skipper(skip);
     const prose: string[] = [];
+    const totals = new ListTotals();
     try {
       for await (const page of this.pages()) {
         const lines: Line[] = [];
         for (const [row, pieces] of page) {
-          if (isHeading(pieces) && !this.headingTexts.has(textOfLine(pieces))) {
+          if (this.headingTexts.has(textOfLine(pieces))) continue;
+          if (isHeading(pieces)) {
             this.gaps.push(`The list goes on under another heading at line ${row + 1}, and was read only that far.`);
             return yield wanted(lines);
           }
-          if (isHeading(pieces)) continue;
-          const level = pieces.some(({ color }) => color === Color.total) ? 1 : 0;
-          if (level === 0 && isProse(pieces, this.headings)) prose.push(textOfLine(pieces));
-          else lines.push({ row, level, cells: pick(cellsOf(pieces, this.headings), positions) });
+          const cells = cellsOf(pieces, this.headings);
+          if (isProse(pieces, this.headings) && !totals.isTotal(pieces, cells)) prose.push(textOfLine(pieces));
+          else lines.push({ row, level: totals.levelOf(pieces, cells), cells: pick(cells, positions) });
         }
         yield wanted(lines);
       }
@@ -122,12 +123,16 @@ export class List implements Table {
   private async findColumns(): Promise<void> {
     const page = await this.readFirstPage();
     this.firstPage = page;
-    const block: Piece[][] = [];
-    for (const [row, line] of page) {
-      if (!isHeading(line) && block.length > 0) break;
-      if (!isHeading(line)) continue;
-      block.push(line);
-      this.lastHeadingRow = row;
+    const coloured = colouredHeading(page);
+    const rules = this.element.children.flatMap(({ cell, text }) => (cell && /[-_=]{4}/.test(text) ? cell.row : []));
+    const rows = coloured.length > 0 ? coloured : plainHeading(page, new Set(rules));
+    const block = rows.map((row) => page.get(row) ?? []);
+    this.lastHeadingRow = rows.at(-1) ?? -1;
+    if (coloured.length === 0 && page.size > 0) {
+      const taken = block[0]
+        ? `The line ${JSON.stringify(textOfLine(block[0]))} was taken for it`
+        : 'Columns are told by position, and titles may be among the records';
+      this.restrictions.push(`The list marks no heading. ${taken}.`);
     }
     if (block.length > 1)
       this.gaps.push(
@@ -136,17 +141,14 @@ export class List implements Table {
     this.headingTexts = new Set(block.map(textOfLine));
 
     const titled = block.toSorted((a, b) => b.length - a.length)[0] ?? [];
-    const body = [...page].flatMap(([row, line]) => (row > this.lastHeadingRow ? line : []));
-    this.firstBodyRow = [...page.keys()].find((row) => row > this.lastHeadingRow) ?? 0;
-    // Checkboxes have no heading, and some lists have none at all.
-    const firstTitleAt = titled[0]?.at ?? Number.POSITIVE_INFINITY;
-    const untitled = new Map(
-      body
-        .filter(({ at, text }) => at + text.length <= firstTitleAt && at < firstTitleAt)
-        .map((piece) => [piece.at, { ...piece, text: '' }]),
+    const body = [...page].filter(([row]) => row > this.lastHeadingRow);
+    this.firstBodyRow = body[0]?.[0] ?? 0;
+    const { headings, columns } = columnsOf(
+      titled,
+      body.map(([, line]) => line),
     );
-    this.headings = [...untitled.values(), ...titled].sort((a, b) => a.at - b.at);
-    this.columns = named(this.headings.map(({ text }): Column => ({ name: '', title: text.trim(), type: 'unknown' })));
+    this.headings = headings;
+    this.columns = columns;
   }
 
   /** Each line below the heading once, as `[row, pieces]`. */

@@ -2,6 +2,7 @@ import { Batch } from '../batch.ts';
 import type { Driver } from '../driver.ts';
 import { readHeadings } from '../screen/headings.ts';
 import { type Element, fieldValue, isField } from '../screen/model.ts';
+import { DATE_LENGTH } from '../values/date.ts';
 import { cannotScroll, current, restoreScroll, scrollUntil, topOf } from './scrolling.ts';
 import { type Column, type Line, named, type Reading, range, type Shown, skipper, type Table } from './table.ts';
 
@@ -28,13 +29,20 @@ export class TableControl implements Table {
     const headings = named(await readHeadings(driver, element));
     const batch = new Batch();
     const samples = headings.map((_, column) => element.children.find(({ cell }) => cell?.column === column));
-    const numerical = samples.map((cell) =>
-      cell?.type === 'GuiTextField' ? batch.find(cell.id).get('Numerical') : undefined,
-    );
+    const facts = samples.map((cell) => {
+      const field = cell?.kind === 'field' ? batch.find(cell.id) : undefined;
+      return (
+        field && {
+          length: field.get('MaxLength'),
+          numerical: cell?.type === 'GuiTextField' ? field.get('Numerical') : undefined,
+        }
+      );
+    });
     await driver.read(batch);
     const columns = headings.map((heading, index): Column => {
-      const mayBeDate = samples[index]?.kind === 'field';
-      return { ...heading, type: numerical[index]?.optional?.flag ? 'numeric' : mayBeDate ? 'unknown' : 'text' };
+      const { length, numerical } = facts[index] ?? {};
+      const mayBeDate = length && (length.optional?.number || DATE_LENGTH) === DATE_LENGTH;
+      return { ...heading, type: numerical?.optional?.flag ? 'numeric' : mayBeDate ? 'unknown' : 'text' };
     });
     return new TableControl(driver, element.id, columns);
   }
@@ -63,6 +71,7 @@ export class TableControl implements Table {
           level: 0,
           selected,
           cells: positions.map((position) => shownOf(cells[position], dropdownKeys)),
+          keys: positions.map((position) => (cells[position]?.kind === 'dropdown' ? cells[position].key.trim() : null)),
         })),
       );
     }
@@ -108,10 +117,7 @@ export class TableControl implements Table {
   async visibleRows(withSelection?: boolean): Promise<VisibleRow[]> {
     const { element } = this;
     const top = topOf(element);
-    const size = Math.max(
-      element.extent?.visibleRows ?? 0,
-      ...element.children.map(({ cell }) => (cell?.row ?? -1) + 1),
-    );
+    const size = element.extent?.visibleRows ?? 0;
     const rows = range(top, top + size).map((row): VisibleRow => ({ row, cells: [] }));
     const batch = new Batch();
     const switches = element.children.flatMap((child) => {

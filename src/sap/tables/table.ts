@@ -2,7 +2,7 @@ import { SapError } from '../errors.ts';
 import type { Heading } from '../screen/headings.ts';
 import { plain } from '../screen/targets.ts';
 
-/** Only a grid declares types. `numeric` and `unknown` columns get theirs from their values. */
+/** Only a grid declares types. `numeric` (SAP shows it as a number) and `unknown` get theirs from their values. */
 export type ColumnType = 'text' | 'decimal' | 'date' | 'time' | 'numeric' | 'unknown';
 
 export interface Column extends Heading {
@@ -18,6 +18,8 @@ export interface Line {
   /** 0 for a record. The highest level is that of the grand total. */
   level: number;
   cells: Shown[];
+  /** Of the cells that are dropdowns, in the places of `cells`. */
+  keys?: (string | null)[];
   selected?: boolean;
 }
 
@@ -85,6 +87,12 @@ export function named<T extends Heading>(headings: T[]): T[] {
 export function skipper(records = 0): (lines: Line[]) => Line[] {
   let left = records;
   return (lines) => lines.filter(({ level }) => left <= 0 || (level === 0 && left-- <= 0));
+}
+
+/** The first of these rows, counted from 1. */
+export function numbered(rows: number[]): string {
+  const first = rows.slice(0, 10).map((row) => row + 1);
+  return `${first.join(', ')}${rows.length > first.length ? ' and more' : ''}`;
 }
 
 export function range(from: number, to: number): number[] {

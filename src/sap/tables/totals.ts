@@ -1,41 +1,67 @@
-import { Sums } from './sums.ts';
+import { Sum, Sums } from './sums.ts';
 import { type Column, range } from './table.ts';
+
+interface Total {
+  key: string[];
+  value: string;
+  /** Total lines with no record between them share it. */
+  block: number;
+}
 
 /** Compares the sum of one column's records with what SAP's own total lines say. */
 export class TotalCheck {
-  private readonly records = new Sums();
-  private readonly byLevel = new Map<number, { key: string[]; value: string }[]>();
+  private records = new Sums();
+  private readonly byLevel = new Map<number, Total[]>();
+  private block = 0;
   private doubtful = false;
 
   constructor(
     readonly column: Column,
     /** The columns that may hold its currency or unit. Keys are their values. */
-    readonly units: Column[],
+    public units: Column[],
+    private readonly isList: boolean,
   ) {}
 
   /** Without a `value`, the cell could not be read for certain. */
   take(level: number, key: string[], value: string | undefined): void {
+    if (level === 0) this.block++;
     if (value === undefined) this.doubtful = true;
     else if (level === 0) this.records.add(key, value);
-    else
-      this.byLevel
-        .set(level, this.byLevel.get(level) ?? [])
-        .get(level)
-        ?.push({ key, value });
+    else {
+      const totals = this.byLevel.get(level) ?? [];
+      totals.push({ key, value, block: this.block });
+      this.byLevel.set(level, totals);
+    }
   }
 
-  /** SAP gives a grand total for each currency, also when the currency's column is hidden. */
+  /** Once it is known which of the columns do hold units. */
+  keepUnits(units: Column[]): void {
+    const positions = units.map((unit) => this.units.indexOf(unit));
+    this.units = units;
+    this.records = this.records.by(positions);
+    for (const total of [...this.byLevel.values()].flat())
+      total.key = positions.map((position) => total.key[position] ?? '');
+  }
+
+  /** SAP gives a total line for each currency, one below the other, also when the currency's column is hidden. */
   get hidesUnits(): boolean {
-    const keys = this.highest().map(({ key }) => key.join('\0'));
-    return this.byLevel.size > 1 && new Set(keys).size < keys.length;
+    const blocks = new Map<number, Total[]>();
+    for (const total of this.highest()) blocks.set(total.block, [...(blocks.get(total.block) ?? []), total]);
+    const recordsHaveUnits = this.records.entries.every(({ key }) => key.some(Boolean));
+    return [...blocks.values()].some((totals) => {
+      const isUnnamed = recordsHaveUnits && totals.some(({ key }) => !key.some(Boolean));
+      const isUnclear = isUnnamed || new Set(totals.map(({ key }) => key.join('\0'))).size < totals.length;
+      // In a list the last subtotal may look like the total below it. Then the two do not add up to the records.
+      return totals.length > 1 && isUnclear && (!this.isList || this.addsUp(totals));
+    });
   }
 
   /** Nothing where SAP shows no total, or a value was in doubt. */
-  result(isList: boolean): { agrees: boolean; text: string } | undefined {
+  result(): { agrees: boolean; text: string } | undefined {
     const lines = this.highest();
     if (lines.length === 0 || this.doubtful) return undefined;
     // A list colours subtotals and totals alike, so its last line for each unit is tried too.
-    const readings = isList
+    const readings = this.isList
       ? [lines, [...new Map(lines.map((line) => [line.key.join('\0'), line])).values()]]
       : [lines];
     const all = range(0, this.units.length);
@@ -44,11 +70,17 @@ export class TotalCheck {
     return comparisons.find(({ agrees }) => agrees) ?? comparisons.at(-1);
   }
 
-  private highest(): { key: string[]; value: string }[] {
+  private addsUp(totals: Total[]): boolean {
+    const stated = new Sum();
+    for (const { value } of totals) stated.add(value);
+    return stated.equals(this.records.by([]).of([]));
+  }
+
+  private highest(): Total[] {
     return this.byLevel.get(Math.max(...this.byLevel.keys())) ?? [];
   }
 
-  private compare(totals: { key: string[]; value: string }[], split: number[]): { agrees: boolean; text: string } {
+  private compare(totals: Total[], split: number[]): { agrees: boolean; text: string } {
     const stated = new Sums();
     for (const { key, value } of totals) stated.add(key, value);
     const positions = split.filter((position) => totals.some(({ key }) => key[position]));

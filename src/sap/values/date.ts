@@ -8,6 +8,17 @@ export const DATE_FORMATS = [
 ] as const;
 export type DateFormat = (typeof DATE_FORMATS)[number];
 
+export const DATE_LENGTH = 10;
+
+const DATE_NAME = /DAT(?!A)|DATAB|STIDA|BEGDA|ENDDA|EEIND|EINDT|ZFBDT|FAEDT|AUGDT|CPUDT|ERSDA|LAEDA|G[SL]TR[PS]/;
+const DATE_WORD = /\bdate\b|datum|fecha|^data\b|дата|tarih|日付|日期|日$|일자/i;
+
+/** SAP GUI has no type for dates, and a material number can look like one. So its name or description must say so. */
+export function isCalledDate(name: string, ...descriptions: string[]): boolean {
+  const field = name.replace(/-(LOW|HIGH)$/, '').replace(/.*-/, '');
+  return DATE_NAME.test(field) || descriptions.some((text) => DATE_WORD.test(text));
+}
+
 const shapes = new Map<string, RegExp>();
 
 function shapeOf(format: string): RegExp {

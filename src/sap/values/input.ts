@@ -3,7 +3,7 @@ import { Batch } from '../batch.ts';
 import type { Driver } from '../driver.ts';
 import { SapError } from '../errors.ts';
 import { parseDate } from './date.ts';
-import { decimalOfNumber } from './decimal.ts';
+import { decimalOfNumber, hasSeparator } from './decimal.ts';
 
 /** A string is typed as it is; the others are put into the SAP user's notation. */
 export type Input = string | number | { decimal: string } | { date: string };
@@ -50,7 +50,7 @@ async function learnFromNumericFields(driver: Driver): Promise<void> {
   const batch = new Batch();
   const candidates = [...byId.values()]
     .filter(({ changeable, modified }) => !changeable || (!modified && message?.type !== 'E'))
-    .filter(({ type, text }) => type === 'GuiTextField' && /^[-\d\s]+[.,][-\d\s.,]+$/.test(text))
+    .filter(({ type, text }) => type === 'GuiTextField' && hasSeparator(text))
     .map(({ id, text }) => ({ text, numerical: batch.find(id).get('Numerical') }));
   await driver.read(batch);
   for (const { text, numerical } of candidates) if (numerical.optional?.flag) driver.notation.decimal.learn(text);

@@ -1,5 +1,5 @@
 import type { Identity, Screen } from '../screen/model.ts';
-import { DATE_FORMATS, type DateFormat, formatDate, parseDate } from './date.ts';
+import { DATE_FORMATS, DATE_LENGTH, type DateFormat, formatDate, isCalledDate, parseDate } from './date.ts';
 import { DECIMAL_NOTATIONS, type DecimalNotation, formatDecimal, parseDecimal } from './decimal.ts';
 
 /** SAP offers neither, but they keep `03/04/2027` from being taken for March on its own evidence. */
@@ -84,8 +84,9 @@ export class Notation {
   /** Dates are in fields with value help; free text is not. What was just typed has not been through SAP. */
   learnFromFields({ byId, message }: Screen): void {
     if (this.date.settled || message?.type === 'E') return;
-    for (const { type, text, modified } of byId.values()) {
-      if (type === 'GuiCTextField' && !modified && text.length === 10) this.date.learn(text);
+    for (const { type, text, modified, name, label, defaultTooltip } of byId.values()) {
+      const mayBeDate = type === 'GuiCTextField' && !modified && text.length === DATE_LENGTH;
+      if (mayBeDate && isCalledDate(name, label, defaultTooltip)) this.date.learn(text);
     }
   }
 }

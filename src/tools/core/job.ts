@@ -35,7 +35,8 @@ export const job = tool({
 
 export function jobLine(operation: Operation<Reply>): string {
   const { job, title, latest, startedAt, ended } = operation;
-  const line = `${job} (${title}): ${stateOf(operation)}`;
+  const state = stateOf(operation);
+  const line = `${job} (${title}): ${state === 'done' && ended?.result.isError ? 'failed' : state}`;
   if (ended) return line;
   const progress = latest ? `, ${latest.done} of ${latest.total} ${latest.what}` : '';
   return `${line} after ${Math.round((Date.now() - startedAt) / 1000)} s${progress}. Call sap_job with {"id": "${job}", "action": "wait"}.`;

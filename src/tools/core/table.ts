@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { outputPath } from '../../files/output.ts';
+import { looksLikeFormula } from '../../files/table.ts';
 import { tableFormat, writeTable } from '../../files/table-file.ts';
 import type { Driver } from '../../sap/driver.ts';
 import { SapError } from '../../sap/errors.ts';
 import { where } from '../../sap/steps/schema.ts';
 import { aggregate } from '../../sap/tables/aggregate.ts';
 import { type AnyTable, openTable } from '../../sap/tables/open.ts';
-import { originOf, type Receipt, receiptOf } from '../../sap/tables/receipt.ts';
+import { originOf, type Receipt, receiptOf, selectionOf } from '../../sap/tables/receipt.ts';
 import { Scan } from '../../sap/tables/scan.ts';
 import { type Column, columnNamed, type Line } from '../../sap/tables/table.ts';
 import type { Typed } from '../../sap/tables/typing.ts';
@@ -16,6 +17,7 @@ import { ANSWER_BYTES, bytesOf, fitting } from './paging.ts';
 const DEFAULT_ROWS = 100;
 const MOST_ROWS = 5000;
 const MOST_BYTES = 400_000;
+const CRITERIA_SHOWN = 1000;
 
 const names = z.array(z.string()).max(500).optional();
 const input = z.strictObject({
@@ -29,7 +31,7 @@ const input = z.strictObject({
   file: z.string().optional(),
   method: z.enum(['cells', 'sap-export']).optional(),
 });
-type Request = z.output<typeof input>;
+type Request = z.output<typeof input> & { selection: Receipt };
 
 export const table = tool({
   name: 'sap_table',
@@ -39,8 +41,8 @@ where: {column: value | [values] | {"from","to"} | {"exclude":[…]} | {"contain
 file (.xlsx, .csv, .jsonl) gets every row and you get a receipt; prefer it for many rows. Tell the user whatever it marks as partial. method "sap-export" is faster on large grids and needs download authority.`,
   access: 'read',
   input,
-  async run(request, { client, work, outputFolder }) {
-    const { file, offset, limit, columns, group_by, sum } = request;
+  async run(asked, { client, work, outputFolder }) {
+    const { file, offset, limit, columns, group_by, sum } = asked;
     const isAggregate = Boolean(group_by?.length || sum?.length);
     if (file && (offset || limit))
       throw new SapError('A file gets every row. Leave out offset and limit, or narrow it with where.');
@@ -50,6 +52,7 @@ file (.xlsx, .csv, .jsonl) gets every row and you get a receipt; prefer it for m
     const path = file && tableFormat(file) && outputPath(file, outputFolder);
 
     const lines = await client.binding.drive(work, async (driver) => {
+      const request = { ...asked, selection: selectionOf(driver) };
       const table = await openTable(driver, request.table);
       if (isAggregate) return sums(driver, table, request, path);
       return path ? toFile(driver, table, request, path) : rows(driver, table, request);
@@ -97,7 +100,7 @@ async function sums(driver: Driver, table: AnyTable, request: Request, path?: st
     columnsOf(table, request.group_by),
     columnsOf(table, request.sum),
   );
-  if (path) return write(scan, path, columns, [rows], () => `${rows.length} groups`);
+  if (path) return write(scan, request, path, columns, [rows], () => `${rows.length} groups`);
   const receipt: Receipt = [...receiptOf(scan, await scan.present()), ['Groups', String(rows.length)]];
   return answer(receipt, columns, rows.slice(offset, offset + limit), { ...request, remaining: rows.length - offset });
 }
@@ -109,22 +112,33 @@ function toFile(driver: Driver, table: AnyTable, request: Request, path: string)
     for await (const page of scan.records())
       yield page.map((line) => columns.map((column) => scan.typing.cell(scan.cell(line, column), column)));
   }
-  return write(scan, path, columns, pages(), () => `${scan.counts.matched} records`);
+  return write(scan, request, path, columns, pages(), () => `${scan.counts.matched} records`);
 }
 
 async function write(
   scan: Scan,
+  { selection }: Request,
   path: string,
   columns: Column[],
   pages: Typed[][][] | AsyncIterable<Typed[][]>,
   size: () => string,
 ): Promise<string[]> {
-  // Scrolling may take the status message away.
-  const origin = originOf(scan);
+  const origin = originOf(scan, selection);
+  const isCsv = tableFormat(path) === 'csv';
   let receipt: Receipt = [];
   async function* rows(): AsyncGenerator<Typed[][]> {
-    yield* pages;
-    receipt = [...receiptOf(scan, await scan.present()), ...origin];
+    let marked = 0;
+    for await (const page of pages) {
+      if (isCsv) for (const row of page) marked += row.filter(looksLikeFormula).length;
+      yield page;
+    }
+    receipt = receiptOf(scan, await scan.present());
+    if (marked > 0)
+      receipt.push([
+        'Marked as text',
+        `${marked} cells that begin like a formula have a ' in front. In .xlsx and .jsonl they are unchanged.`,
+      ]);
+    receipt.push(...origin);
   }
   await writeTable(path, { columns, rows: rows(), receipt: () => receipt });
   return [`Wrote ${size()} to ${path}`, ...receiptLines(receipt)];
@@ -135,11 +149,11 @@ function answer(
   receipt: Receipt,
   columns: Column[],
   rows: Typed[][],
-  { offset = 0, limit, remaining }: Request & { remaining: number },
+  { offset = 0, limit, remaining, selection }: Request & { remaining: number },
 ): string[] {
   const hasTitles = columns.some(({ name, title }) => title && title !== name);
   const head = [
-    ...receiptLines(receipt),
+    ...receiptLines([...receipt, ...selection]),
     ...(hasTitles ? [`Titles: ${columns.map(({ title }) => title).join(' | ')}`] : []),
   ];
   const header = columns.map(({ name }) => name).join('\t');
@@ -158,7 +172,11 @@ function answer(
 }
 
 function receiptLines(receipt: Receipt): string[] {
-  return receipt.map(([label, value]) => `${label}: ${value}`);
+  return receipt.map(([label, value]) => {
+    // A multiple selection can hold thousands of values.
+    const rest = label === 'Criteria' ? value.length - CRITERIA_SHOWN : 0;
+    return `${label}: ${rest > 0 ? `${value.slice(0, CRITERIA_SHOWN)}… and ${rest} more characters` : value}`;
+  });
 }
 
 function cellText(cell: Typed): string {
