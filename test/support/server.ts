@@ -39,7 +39,12 @@ export function readLog(file: string) {
   const lines = existsSync(file) ? readFileSync(file, 'utf8').split('\n').filter(Boolean) : [];
   const events = lines.map((line) => JSON.parse(line));
   const only = (kind: string) => events.filter(({ event }) => event === kind);
-  return { commits: only('commit'), actions: only('action'), calls: only('calls').map(({ count }) => count as number) };
+  return {
+    events,
+    commits: only('commit'),
+    actions: only('action'),
+    calls: only('calls').map(({ count }) => count as number),
+  };
 }
 
 /** The built server behind a real MCP client, both closed when the test ends. */
