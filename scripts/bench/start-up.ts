@@ -34,6 +34,7 @@ export async function startUp(): Promise<Row[]> {
     ),
     memory ? atMost('Memory when idle', memory, 70, ' MB') : skipped('Memory when idle', 'needs Linux'),
     atMost('Tokens of the core tool list', await listTokens(['--tools', 'core']), 3000),
+    atMost('Tokens of all three tool lists', await listTokens([]), 11_000),
   ];
 }
 

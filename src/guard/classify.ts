@@ -130,7 +130,7 @@ function ofFunction(control: Control, at: Situation): Verdict {
   if (sap.isHarmlessCode(code) || sap.isHarmlessIcon(icon)) return VIEW;
   if (at.popup && at.program === sap.QUESTION_POPUP_PROGRAM) return ofQuestionButton(control, at);
   if (isStandard(at)) {
-    if (sap.isLeavingCode(code) || (menus && words.isLeave(label))) return ofLeaving(at);
+    if (sap.isLeavingCode(code) || (menus?.length === 1 && words.isLeave(label))) return ofLeaving(at);
     if (sap.isStandardHarmlessCode(code) || sap.isStandardHarmlessIcon(icon)) return VIEW;
     if ([label, tooltip].some(words.isStandardFunction) || words.isNavigationMenu(menus?.[0] ?? '')) return VIEW;
   }

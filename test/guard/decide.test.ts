@@ -40,6 +40,7 @@ describe('asks a person about', () => {
     ['Save bound to the Back key', key(3, { label: '保存' }), {}],
     ['Save in a menu', press('Sichern', { menus: ['Material'] }), {}],
     ['Delete in a menu that otherwise navigates', press('Delete', { menus: ['Goto'] }), {}],
+    ['Cancel in a submenu, where it cancels something', press('Cancel', { menus: ['Order', 'Functions'] }), {}],
     ['an unknown button', press('Process'), {}],
     ['an unknown function key', key(7), {}],
     ['=SAVE', command('=SAVE'), {}],
@@ -68,6 +69,23 @@ describe('asks a person about', () => {
     ["Back over a person's input", key(3), { userInput: true }],
     ["a new transaction over a person's input", command('/nMM03'), { userInput: true }],
   ])('%s', (_, action, at) => expect(outcome(action, at)).toBe('commit'));
+});
+
+test.each([
+  ['Saut', 'Sauvegarder', 'Supprimer poste', 'Contrôler', 'Non'],
+  ['Pasar a', 'Grabar', 'Borrar posición', 'Verificar', 'No'],
+  ['Ir para', 'Gravar', 'Eliminar item', 'Verificar', 'Não'],
+  ['Passare a', 'Salvare', 'Cancellare posizione', 'Controllare', 'No'],
+  ['Ga naar', 'Opslaan', 'Positie verwijderen', 'Controleren', 'Nee'],
+  ['Skok do', 'Zapamiętanie', 'Usuwanie pozycji', 'Kontrola', 'Nie'],
+  ['Перейти к', 'Сохранить', 'Удалить позицию', 'Проверить', 'Нет'],
+  ['Git', 'Sakla', 'Kalemi sil', 'Kontrol et', 'Hayır'],
+  ['转到', '保存', '删除项目', '检查', '否'],
+  ['이동', '저장', '품목삭제', '점검', '아니오'],
+])('knows the words of the language whose Goto menu is %s', (goto, save, remove, check, no) => {
+  const inMenu = (label) => outcome(press(label, { menus: [goto] }));
+  expect([inMenu(save), inMenu(remove), inMenu('Xyz')]).toEqual(['commit', 'commit', 'view']);
+  expect([outcome(press(check)), outcome(press(no, { name: 'SPOP-OPTION2' }), question)]).toEqual(['view', 'view']);
 });
 
 describe('lets through', () => {
