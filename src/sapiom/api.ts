@@ -19,7 +19,7 @@ export class Api {
     const answer = await exchange(this.account.apiURL + path, {
       method,
       headers: this.headers,
-      body: body && JSON.stringify(body, finite),
+      body: body && JSON.stringify(body, exact),
       signal: this.signal,
     });
     if (answer.ok) return answer.body;
@@ -57,8 +57,10 @@ export function segment(value: string): string {
   return encodeURIComponent(value);
 }
 
-/** JSON would turn such a number into null, and the agent would run with a wrong value. */
-function finite(key: string, value: unknown): unknown {
-  if (typeof value !== 'number' || Number.isFinite(value)) return value;
-  throw new SapiomError('BAD_PAYLOAD', `The number at "${key}" is too large for JSON. Nothing was sent.`);
+/** A larger number was rounded when it was read, and the agent would run with a wrong value. */
+function exact(key: string, value: unknown): unknown {
+  if (typeof value !== 'number' || Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
+  throw new SapiomError('BAD_PAYLOAD', `The number at "${key}" is too large to stay exact. Nothing was sent.`, {
+    hint: 'Give it as a string.',
+  });
 }

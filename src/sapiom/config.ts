@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { SapiomError } from './errors.ts';
-import { readJsonObject, writeJson } from './json-file.ts';
+import { readJsonObject } from './read-json.ts';
+import { writeJson } from './write-json.ts';
 
 /** A project's sapiom.json. People edit it, so each reader checks the values that it uses. */
 export type ProjectConfig = Record<string, unknown>;

@@ -64,7 +64,7 @@ function notStarted(error: NodeJS.ErrnoException): never {
 
 function environmentFor({ config, env }: GitOptions): NodeJS.ProcessEnv {
   // With no helper, git neither asks for a password nor stores a short-lived token.
-  const settings = Object.entries({ 'credential.helper': '', ...config });
+  const settings = Object.entries({ 'credential.helper': '', 'core.longpaths': 'true', ...config });
   const inherited = Number(process.env.GIT_CONFIG_COUNT) || 0;
   return {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !ELSEWHERE.test(name))),

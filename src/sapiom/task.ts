@@ -7,7 +7,10 @@ export interface Task {
 /** Reports the seconds that pass while `work` runs, which also keeps a client from giving up on the call. */
 export async function counting<T>(task: Task, seconds: number, what: string, work: () => Promise<T>): Promise<T> {
   let passed = 0;
-  const report = (): void => task.progress(passed++, seconds, `seconds waited for ${what}`);
+  const report = (): void => {
+    task.progress(passed, Math.max(passed, seconds), `seconds waited for ${what}`);
+    passed++;
+  };
   const timer = setInterval(report, 1000);
   report();
   return work().finally(() => clearInterval(timer));

@@ -25,7 +25,16 @@ const CLOUD_WRITES = {
   sapiom_dev_app_delete: { confirm: false },
 };
 const CLOUD_READS = { [`${A}inspect`]: { buildRunId: '1' }, [`${A}schedule_inspect`]: {}, sapiom_dev_app_list: {} };
-const WRITES = [...Object.keys(CLOUD_WRITES), `${A}scaffold`, `${A}check`, `${A}run_local`];
+/** What a client that may only look can still call. The map then loads no project code. */
+const OPEN = [
+  ...Object.keys(CLOUD_READS),
+  'sapiom_authenticate',
+  'sapiom_status',
+  'sapiom_logout',
+  `${A}cron_preview`,
+  'sapiom_dev_sandbox_check',
+  'sapiom_dev_map',
+];
 
 interface Schema {
   type?: string | string[];
@@ -39,7 +48,7 @@ function typeOf({ type = 'any', anyOf, items, enum: values = items?.enum }: Sche
   return (items ? `${String(items.type)}[]` : [type].flat().join('|')) + (values ? `(${values.join('|')})` : '');
 }
 
-test('lists the 27 tools of @sapiom/mcp with their parameters, in about 3,000 tokens', async () => {
+test('lists the 27 tools of @sapiom/mcp with their parameters, in under 3,000 tokens', async () => {
   const { tools } = await (await startSapiom()).client.listTools();
   const listed = tools.map(({ name, inputSchema: { properties = {}, required = [] } }) => {
     const parameters = Object.entries(properties)
@@ -50,8 +59,7 @@ test('lists the 27 tools of @sapiom/mcp with their parameters, in about 3,000 to
   const expected = Object.entries(CONTRACT).map(([name, text]) => [name, text.split(' ').filter(Boolean).sort()]);
   expect(Object.fromEntries(listed)).toEqual(Object.fromEntries(expected));
   expect(tools).toHaveLength(27);
-  console.log(encode(JSON.stringify(tools)).length);
-  expect(encode(JSON.stringify(tools)).length).toBeLessThan(3200);
+  expect(encode(JSON.stringify(tools)).length).toBeLessThan(3000);
 });
 
 test('signed out is the first thing that a networked tool says, and the key is read anew each call', async () => {
@@ -68,18 +76,19 @@ test('signed out is the first thing that a networked tool says, and the key is r
   expect(await ok(`${A}inspect`)).toEqual([]);
 });
 
-test.each([['--read-only'], ['--profile=exploration'], ['--profile=analyst']])(
-  '%s refuses what runs project code or changes the cloud',
-  async (flag) => {
-    const { call, ok, cloud } = await startSapiom({ flags: [flag] });
-    for (const name of WRITES) {
-      expect([name, await call(name)]).toMatchObject([
-        name,
-        { isError: true, text: expect.stringMatching(/read-only|profile/) },
-      ]);
-    }
-    expect(cloud.take()).toEqual([]);
-    expect(await ok(`${A}inspect`)).toEqual([]);
-    expect((await call('sapiom_status')).isError).toBe(false);
-  },
-);
+test.each([
+  ['--read-only', OPEN],
+  ['--profile=exploration', OPEN],
+  ['--profile=analyst', [...OPEN, 'sapiom_dev_sandbox_configure']],
+])('%s refuses what runs project code or changes the cloud', async (flag, open) => {
+  const { call, ok, cloud } = await startSapiom({ flags: [flag] });
+  expect(await ok(`${A}inspect`)).toEqual([]);
+  const allowed = [];
+  const others = Object.keys(CONTRACT).filter((name) => name !== 'sapiom_logout');
+  for (const name of [...others, 'sapiom_logout']) {
+    const { isError, text } = await call(name, CLOUD_WRITES[name]);
+    if (!isError || !/read-only|profile/.test(text)) allowed.push(name);
+  }
+  expect(allowed.sort()).toEqual(open.toSorted());
+  expect(cloud.requests.filter(({ method }) => method !== 'GET')).toEqual([]);
+});

@@ -1,11 +1,8 @@
-import { mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { SapiomError } from '../errors.ts';
-import { isRecord, recordOf } from '../json.ts';
-import { readJsonObject, writeJson } from '../json-file.ts';
-
-type Entry = Record<string, unknown>;
+import { isRecord } from '../json.ts';
+import { readJsonObject } from '../read-json.ts';
 
 /** Other Sapiom programs share this file, so whatever else it holds is kept. */
 export interface CredentialsFile extends Record<string, unknown> {
@@ -15,11 +12,6 @@ export interface CredentialsFile extends Record<string, unknown> {
 /** A file in the folder that Sapiom's programs share. */
 export function sharedPath(name: string): string {
   return join(homedir(), '.sapiom', name);
-}
-
-export function writePrivate(file: string, value: object): void {
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeJson(file, value, 0o600);
 }
 
 export function credentialsPath(): string {
@@ -47,10 +39,4 @@ export function readCredentialsFile(): CredentialsFile {
   } catch {
     return { environments: {} };
   }
-}
-
-export function updateEntry(name: string, change: (entry: Entry) => Entry, topLevel: Entry = {}): void {
-  const file = readForUpdate();
-  const environments = { ...file.environments, [name]: change(recordOf(file.environments[name])) };
-  writePrivate(credentialsPath(), { ...file, ...topLevel, environments });
 }

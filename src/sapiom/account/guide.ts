@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { exchange } from '../http.ts';
-import { readJsonObject } from '../json-file.ts';
-import { sharedPath, writePrivate } from './credentials.ts';
+import { readJsonObject } from '../read-json.ts';
+import { sharedPath } from './credentials.ts';
 import { environment } from './environment.ts';
+import { writePrivate } from './store.ts';
 
 const DEADLINE_MS = 5000;
 const FOOTER = /\n\s*\n_Sapiom teaching content · [^\n]*\._$/;

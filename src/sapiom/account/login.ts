@@ -7,8 +7,9 @@ import { SapiomError } from '../errors.ts';
 import { exchange, messageOf, requireSafeTransport } from '../http.ts';
 import { recordOf } from '../json.ts';
 import { counting, type Task } from '../task.ts';
-import { readForUpdate, updateEntry } from './credentials.ts';
+import { readForUpdate } from './credentials.ts';
 import type { Credentials, Environment } from './environment.ts';
+import { updateEntry } from './store.ts';
 
 const LONGEST_WAIT_S = 300;
 

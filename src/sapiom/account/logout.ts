@@ -1,5 +1,6 @@
-import { readForUpdate, updateEntry } from './credentials.ts';
+import { readForUpdate } from './credentials.ts';
 import type { Environment } from './environment.ts';
+import { updateEntry } from './store.ts';
 
 export function logOut({ name, credentials }: Environment): void {
   // A damaged file may still hold a key, so that is an error and not "signed out".

@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import manifest from '../../../package.json' with { type: 'json' };
 import { exchange, isSwitchedOn } from '../http.ts';
-import { readJsonObject } from '../json-file.ts';
-import { sharedPath, writePrivate } from './credentials.ts';
+import { readJsonObject } from '../read-json.ts';
+import { sharedPath } from './credentials.ts';
 import { environment } from './environment.ts';
+import { writePrivate } from './store.ts';
 
 const BATCH = 20;
 const LINGER_MS = 3000;

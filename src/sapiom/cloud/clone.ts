@@ -1,4 +1,4 @@
-import { mkdir, readdir, rename, rm } from 'node:fs/promises';
+import { cp, mkdir, readdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { z } from 'zod';
@@ -62,7 +62,8 @@ async function cloneFrom(api: Api, tokenPath: string, targetDir: string, ids: So
     updateConfig(folder, { repoFullName, defaultBranch, definitionId: undefined, ...ids });
     requireEmptyTarget(targetDir);
     await mkdir(targetDir, { recursive: true });
-    for (const name of await readdir(folder)) await rename(join(folder, name), join(targetDir, name));
+    // Not moved: Windows refuses that while a virus scanner reads the new files.
+    await cp(folder, targetDir, { recursive: true, verbatimSymlinks: true, force: false });
   });
   const next = ids.definitionId ? 'It is linked already.' : 'Link it with create: true before you deploy.';
   const hint = `Run npm install in the folder. ${next}`;

@@ -1,7 +1,8 @@
 import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { readJsonObject, writeJson } from '../json-file.ts';
+import { readJsonObject } from '../read-json.ts';
+import { writeJson } from '../write-json.ts';
 import type { Label } from './model.ts';
 
 const MOST_ANSWERS = 20_000;

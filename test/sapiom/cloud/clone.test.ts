@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { TOKEN_EXPIRY } from '../../support/sapiom-cloud/definitions.ts';
 import { commitAll, git, reply, startSapiom, writeFiles } from '../../support/sapiom-cloud/index.ts';
 import { scratchFolder } from '../../support/server.ts';
-import { A, AGENT, API, configOf, WAIT } from './support.ts';
+import { A, AGENT, API, cancelAt, configOf, WAIT } from './support.ts';
 
 const CLONE = `${A}clone`;
 
@@ -82,6 +82,14 @@ test('a failure leaves no folder, and names the fork that was made', async () =>
   );
   expect((await failure({ forkId: 'fork-1' })).code).toBe('BAD_CLONE_URL');
   expect(readdirSync(folder)).toEqual(['full']);
+});
+
+test('a cancelled clone ends its fetch and leaves no folder', async () => {
+  const { call, cloud, folder } = await startSapiom();
+  cloud.definitions.add('invoices');
+  const { signal, hungUp } = cancelAt(cloud, 'GET /git/*rest');
+  await expect(call(CLONE, { dir: 'copy', definitionId: '101' }, { signal })).rejects.toThrow();
+  await expect.poll(() => [hungUp(), readdirSync(folder)], WAIT).toEqual([true, []]);
 });
 
 test.skipIf(process.platform === 'win32')('does not write through a sapiom.json that is a link', async () => {

@@ -2,9 +2,9 @@ import { readdirSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import type { Api } from '../../../src/sapiom/api.ts';
 import { awaitBuild } from '../../../src/sapiom/cloud/builds.ts';
-import { ANSWERED, git, refusal, reply, startSapiom, writeFiles } from '../../support/sapiom-cloud/index.ts';
+import { git, refusal, reply, startSapiom, writeFiles } from '../../support/sapiom-cloud/index.ts';
 import { scratchFolder } from '../../support/server.ts';
-import { A, AGENT, API, startLinked, WAIT } from './support.ts';
+import { A, AGENT, API, cancelAt, startLinked, WAIT } from './support.ts';
 
 const DEPLOY = `${A}deploy`;
 const CREDENTIALS = `POST ${API}/definitions/101/push-credentials`;
@@ -129,14 +129,16 @@ test('sends nothing until the project is linked, committed and bundled', async (
 test('a cancelled deploy ends its push, starts no build and leaves no files', async () => {
   const temporary = scratchFolder();
   const { call, cloud } = await startLinked({ env: { TMPDIR: temporary, TEMP: temporary } });
-  const cancel = new AbortController();
-  let hungUp = false;
-  cloud.intercept('GET /git/*rest', ({ response }) => {
-    response.on('close', () => (hungUp = true));
-    cancel.abort();
-    return ANSWERED;
-  });
-  await expect(call(DEPLOY, {}, { signal: cancel.signal })).rejects.toThrow();
-  await expect.poll(() => [hungUp, readdirSync(temporary)], WAIT).toEqual([true, []]);
+  const { signal, hungUp } = cancelAt(cloud, 'GET /git/*rest');
+  await expect(call(DEPLOY, {}, { signal })).rejects.toThrow();
+  await expect.poll(() => [hungUp(), readdirSync(temporary)], WAIT).toEqual([true, []]);
   expect(withoutGit(cloud.take())).toEqual([[CREDENTIALS, {}]]);
+});
+
+test('a deploy that is cancelled during its build stops waiting, and the build can still be inspected', async () => {
+  const { call, ok, cloud } = await startLinked();
+  const { signal, hungUp } = cancelAt(cloud, `GET ${API}/definitions/101/builds/:id`);
+  await expect(call(DEPLOY, {}, { signal })).rejects.toThrow();
+  await expect.poll(hungUp, WAIT).toBe(true);
+  expect(await ok(`${A}inspect`, { buildRunId: '501' })).toEqual({ build: { id: '501', status: 'ready' } });
 });

@@ -11,7 +11,9 @@ test('run starts the linked agent with an object, or nothing', async () => {
   });
   await ok(`${A}run`, { input: '{"vendor":"0000100234"}' });
   for (const input of ['text', [1], 5]) expect((await error(`${A}run`, { input })).code).toBe('BAD_INPUT');
-  expect((await error(`${A}run`, { input: '{"amount":1e999}' })).code).toBe('BAD_PAYLOAD');
+  for (const input of ['{"amount":1e999}', '{"unit":340123450000000017}']) {
+    expect((await error(`${A}run`, { input })).code).toBe('BAD_PAYLOAD');
+  }
   expect((await error(`${A}run`, { dir: 'elsewhere' })).code).toBe('NOT_LINKED');
   expect((await call(`${A}run`, { inputs: { vendor: '1' } })).text).toContain('Nothing was done');
   expect(cloud.take()).toEqual([

@@ -1,6 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { commitAll, type SapiomOptions, startSapiom, writeFiles } from '../../support/sapiom-cloud/index.ts';
+import {
+  ANSWERED,
+  type Cloud,
+  commitAll,
+  type SapiomOptions,
+  startSapiom,
+  writeFiles,
+} from '../../support/sapiom-cloud/index.ts';
 
 export const A = 'sapiom_dev_agents_';
 export const API = '/v1/workflows';
@@ -25,4 +32,16 @@ export async function startDeployed(options?: SapiomOptions) {
   const server = await startLinked(options);
   server.definition.deployed = { buildRunId: '501', files: {} };
   return server;
+}
+
+/** A signal that cancels the call once the cloud has this request, which it never answers. */
+export function cancelAt(cloud: Cloud, route: string) {
+  const cancel = new AbortController();
+  let closed = false;
+  cloud.intercept(route, ({ response }) => {
+    response.on('close', () => (closed = true));
+    cancel.abort();
+    return ANSWERED;
+  });
+  return { signal: cancel.signal, hungUp: () => closed };
 }

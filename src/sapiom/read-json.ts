@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
 import { isRecord } from './json.ts';
 
 /** Nothing if the file is absent. Throws if it is there and holds no JSON object. */
@@ -13,9 +12,4 @@ export function readJsonObject(file: string): Record<string, unknown> | undefine
     if (!(error instanceof SyntaxError)) throw error;
   }
   throw new SyntaxError(`${file} does not hold a valid JSON object.`);
-}
-
-/** Whole or not at all. Synchronous, so that no other call comes between a read and its write. */
-export function writeJson(file: string, value: object, mode?: number): void {
-  writeFileAtomic.sync(file, `${JSON.stringify(value, null, 2)}\n`, { mode });
 }
