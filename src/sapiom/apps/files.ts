@@ -2,7 +2,7 @@ import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { SapiomError } from '../errors.ts';
-import { isSecretFile, secretIn } from './secrets.ts';
+import { isSecretFile, secretIn, storedKeys } from './secrets.ts';
 
 const MOST_FILES = 20_000;
 /** Dot-names that a build reads, and that hold no secrets. */
@@ -24,7 +24,6 @@ export interface Collected {
 
 export interface Rules {
   mostBytes: number;
-  apiKey: string;
   signal: AbortSignal;
   /** Honour .gitignore, and keep the dot-files that builds read. */
   forGit?: boolean;
@@ -39,6 +38,7 @@ interface IgnoreFile {
 export async function collect(project: string, path: string | undefined, rules: Rules): Promise<Collected> {
   const { folder, settings } = await sourceFolder(project, path);
   const collected: Collected = { files: [], withheld: [] };
+  const apiKeys = storedKeys();
   let bytes = 0;
 
   const take = async (path: string, name: string): Promise<void> => {
@@ -47,7 +47,7 @@ export async function collect(project: string, path: string | undefined, rules: 
     if (collected.files.length === MOST_FILES) throw tooLarge(`${MOST_FILES} files`);
     const content = await readFile(join(folder, path));
     if (isSecretFile(name, content)) return void collected.withheld.push(path);
-    const secret = secretIn(content, rules.apiKey);
+    const secret = secretIn(content, apiKeys);
     if (secret) {
       throw new SapiomError('BUNDLE_SECRET', `${path} holds ${secret}. Nothing was uploaded.`, {
         step: 'collect',

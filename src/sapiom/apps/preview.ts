@@ -27,12 +27,7 @@ export async function previewSandbox(dir: string, wanted: string | undefined, ta
   const gateway = new Gateway('blaxel', account, signal);
   const path = `/v1/sandboxes/${segment(name)}`;
   const forGit = source.kind === 'git';
-  const collected = await collect(dir, source.path, {
-    mostBytes: MOST_BYTES,
-    apiKey: account.credentials.apiKey,
-    signal,
-    forGit,
-  });
+  const collected = await collect(dir, source.path, { mostBytes: MOST_BYTES, signal, forGit });
 
   const total = (forGit ? 1 : collected.files.length) + 2;
   let done = 0;

@@ -24,11 +24,7 @@ export async function publishApp(dir: string, { resource, ...fields }: Publicati
   const { signal } = task;
   const api = new LinkApi(signal);
   const { source, build, start, port, env } = chooseSandbox(dir, resource);
-  const collected = await collect(dir, source.path, {
-    mostBytes: MOST_BYTES,
-    apiKey: api.account.credentials.apiKey,
-    signal,
-  });
+  const collected = await collect(dir, source.path, { mostBytes: MOST_BYTES, signal });
   const bundle = { files: bundleOf(collected.files), start, port, build: build || undefined };
 
   const created = await api.request({ method: 'POST', body: { ...fields, env } }, link);

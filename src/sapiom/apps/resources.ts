@@ -7,9 +7,10 @@ import { isRecord, recordOf } from '../json.ts';
 const VERSION = 1;
 const path = z.string().optional();
 const sandbox = z.object({
+  // Strict, because a misspelt `path` would upload the whole project.
   source: z.discriminatedUnion('kind', [
-    z.object({ kind: z.literal('upload'), path }),
-    z.object({ kind: z.literal('git'), slug: z.string().min(1), path }),
+    z.strictObject({ kind: z.literal('upload'), path }),
+    z.strictObject({ kind: z.literal('git'), slug: z.string().min(1), path }),
   ]),
   build: z.string().optional(),
   start: z.string().min(1),

@@ -1,3 +1,6 @@
+import { readCredentialsFile } from '../account/credentials.ts';
+import { recordOf } from '../json.ts';
+
 const SECRET_NAMES = [
   /\.(env|key|p8|p12|pfx|ppk|jks|keystore|kdbx|pse|tfvars|tfstate(\.backup)?)$/,
   /^id_(rsa|dsa|ecdsa|ed25519)(?!.*\.pub$)/,
@@ -18,8 +21,16 @@ export function isSecretFile(name: string, content: Buffer): boolean {
   return SECRET_NAMES.some((pattern) => pattern.test(lower));
 }
 
+/** Of every environment: a file could otherwise carry one's key to another's hosts. */
+export function storedKeys(): string[] {
+  return Object.values(readCredentialsFile().environments).flatMap((entry) => {
+    const { apiKey } = recordOf(recordOf(entry).credentials);
+    return apiKey && typeof apiKey === 'string' ? [apiKey] : [];
+  });
+}
+
 /** The secret that an ordinary file holds, in words. */
-export function secretIn(content: Buffer, apiKey: string): string | undefined {
-  if (content.includes(apiKey)) return 'your Sapiom API key';
+export function secretIn(content: Buffer, apiKeys: string[]): string | undefined {
+  if (apiKeys.some((key) => content.includes(key))) return 'a Sapiom API key of yours';
   return content.includes('PRIVATE KEY') && PRIVATE_KEY.test(content.toString('latin1')) ? 'a private key' : undefined;
 }

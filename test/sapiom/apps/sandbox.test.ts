@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { serverClock } from '../../support/clock.ts';
 import { ANSWERED, API_KEY, git, refusal, reply, startCloud, writeFiles } from '../../support/sapiom-cloud/index.ts';
 import { scratchFolder } from '../../support/server.ts';
 import { app, appWithSecrets, PNG, PRIVATE_KEY, startApps, WEB } from './support.ts';
@@ -42,6 +43,7 @@ describe('configure and check, signed out', () => {
     const faults = [
       [{ port: 65536 }, 'resources.web.port'],
       [{ source: { kind: 'git' } }, 'resources.web.source.slug'],
+      [{ source: { kind: 'upload', dir: 'site' } }, '"dir"'],
       [{ env: { A: 1 } }, 'resources.web.env.A'],
       [{ name: 'db' }, 'another type'],
     ] as const;
@@ -170,6 +172,31 @@ describe('preview', () => {
     ];
     for (const [code, args] of faults) expect((await error(PREVIEW, args)).code).toBe(code);
     expect(cloud.take()).toEqual([]);
+  });
+
+  test("a file with another environment's key stops a preview and a publication", async () => {
+    const { error, cloud, credentialsFile } = await startApps();
+    const stored = JSON.parse(readFileSync(credentialsFile, 'utf8'));
+    stored.environments.other = { credentials: { apiKey: 'key-of-another' } };
+    writeFileSync(credentialsFile, JSON.stringify(stored));
+    const dir = app({ 'config.js': `const key = 'key-of-another';` });
+    const refused = { code: 'BUNDLE_SECRET', message: expect.stringContaining('config.js') };
+    expect(await error(PREVIEW, { dir })).toMatchObject(refused);
+    expect(await error('sapiom_dev_app_publish', { dir, slug: 'a', name: 'A' })).toMatchObject(refused);
+    expect(cloud.take()).toEqual([]);
+  });
+
+  test('a sandbox that does not start in two minutes is given up', async () => {
+    const clock = serverClock();
+    const { error, cloud } = await startApps({ env: clock.env });
+    for (let look = 0; look < 3; look++) {
+      cloud.intercept(`GET ${BOX}`, () => {
+        clock.advance(60_000);
+        return { status: 'starting' };
+      });
+    }
+    expect(await error(PREVIEW, { dir: app() })).toMatchObject({ code: 'SANDBOX_NOT_READY' });
+    expect(cloud.take()).toEqual([`GET ${BOX}`, `GET ${BOX}`, `GET ${BOX}`]);
   });
 
   test('failures of the sandbox, an upload and the build', async () => {
