@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { mkdir, mkdtemp, realpath, rm, symlink } from 'node:fs/promises';
 import { devNull, tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
@@ -9,6 +9,7 @@ import { isWithin } from './paths.ts';
 /** To look is not to start a program that the repository names, nor to fetch. */
 const INERT = { 'core.fsmonitor': 'false', 'core.hooksPath': devNull, 'core.longpaths': 'true' };
 const OFFLINE = { GIT_ALLOW_PROTOCOL: 'none', GIT_LFS_SKIP_SMUDGE: '1' };
+const SUBMODULE = /^160000 [^\t]*\t(.*)/s;
 
 export interface Revision {
   /** Of the work tree. */
@@ -54,7 +55,8 @@ export class History {
       this.git(['ls-files', '--others', '--exclude-standard', '-z']),
     ]);
     const paths = lists.join('').split('\0').filter(Boolean);
-    return (folder) => paths.some((path) => isWithin(path, folder));
+    // Of a repository within this one, git names only the top folder.
+    return (folder) => paths.some((path) => isWithin(path, folder) || isWithin(folder, path.replace(/\/$/, '')));
   }
 
   /** Runs `use` on a temporary copy of the root as it was. The user's index and files are not touched. */
@@ -70,7 +72,13 @@ export class History {
       if ((await realpath(root).catch(() => undefined)) !== root) {
         throw new SapiomError('NOT_A_DIRECTORY', `${prefix} was no folder at that ref.`);
       }
-      return await use({ root, borrowPackages: (folder) => borrow(top, files, posix.join(prefix, folder)) });
+      const entries = await this.git(['ls-files', '--stage', '-z'], { env });
+      const submodules = entries.split('\0').flatMap((entry) => SUBMODULE.exec(entry)?.[1] ?? []);
+      return await use({
+        root,
+        submodules,
+        borrowPackages: (folder) => borrow(top, files, posix.join(prefix, folder)),
+      });
     } finally {
       await rm(temporary, { recursive: true, force: true, maxRetries: 5 });
     }
@@ -96,6 +104,8 @@ export class History {
 
 export interface Copy {
   root: string;
+  /** From the root. The copy holds none of their files. */
+  submodules: string[];
   /** Links in the working node_modules of a folder, and of those above it. */
   borrowPackages(folder: string): Promise<void>;
 }
@@ -103,6 +113,6 @@ export interface Copy {
 async function borrow(top: string, copy: string, folder: string): Promise<void> {
   const [installed, link] = [join(top, folder, 'node_modules'), join(copy, folder, 'node_modules')];
   // A junction is the one link that Windows makes without special rights.
-  if (existsSync(installed) && !existsSync(link)) await symlink(installed, link, 'junction');
+  if (existsSync(installed) && !lstatSync(link, { throwIfNoEntry: false })) await symlink(installed, link, 'junction');
   if (folder !== '.') await borrow(top, copy, posix.dirname(folder));
 }

@@ -61,6 +61,7 @@ async function scanned(request: MapRequest, account: Account | undefined, task: 
 
   const read = async (copy?: Copy): Promise<{ agents: Scanned[]; tree: Tree }> => {
     const tree = new Tree(copy?.root ?? root);
+    for (const path of copy?.submodules ?? []) tree.warnings.add(`${path} was not read: at that ref it is a submodule`);
     const agents = await scan(tree, task.signal);
     if (steps) {
       for (const { path } of agents) await copy?.borrowPackages(path);

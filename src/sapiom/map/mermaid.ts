@@ -1,6 +1,8 @@
 import type { Agent, AgentMap, Edge, EdgeKind } from './model.ts';
 
 const ARROWS: Record<EdgeKind, string> = { launch: '-->', timer: '-->', event: '-.->', signal: '-.->' };
+/** Whatever Mermaid, Markdown or HTML could read as syntax. Mermaid obeys "direction TB" even between quotes. */
+const SYNTAX = /[^\p{L}\p{N} .,/-]|(?<=direction) /gu;
 
 /** A flowchart: a box for each system, and a hexagon for each target that is no known agent. */
 export function mermaidOf({ systems, agents, edges, unresolved, warnings = [] }: AgentMap): string {
@@ -34,8 +36,7 @@ function captionOf({ kind, eventType, label }: Edge): string {
   return caption(eventType ? `${kind} ${eventType}` : kind, ...(label ? [label.value] : []));
 }
 
-/** Whatever Mermaid, Markdown or HTML could read as syntax becomes an entity. */
 function caption(...lines: string[]): string {
-  const escaped = lines.map((line) => line.replace(/[^\p{L}\p{N} .,/-]/gu, (sign) => `#${sign.codePointAt(0)};`));
+  const escaped = lines.map((line) => line.replace(SYNTAX, (sign) => `#${sign.codePointAt(0)};`));
   return `"${escaped.join('<br>')}"`;
 }

@@ -92,9 +92,10 @@ test('any name stays text in a picture', () => {
     const graph = buildGraph([describedAgent.parse({ slug })]);
     const picture = mermaidOf({ ...graph, root: null, platform: 'skipped', labels: 'unavailable' });
     const text = /^flowchart LR\n {2}a0\["([^"<>`&%\n]+)"\]$/.exec(picture)?.[1];
+    expect(text).not.toMatch(/direction\s/);
     expect(text?.replace(/#(\d+);/g, (_, code) => String.fromCodePoint(Number(code)))).toBe(slug);
   });
-  fc.assert(property, { seed: 1 });
+  fc.assert(property, { seed: 1, examples: [['direction ', 'TB']] });
 });
 
 test('the order of the agents does not matter, and each edge lies within one system', () => {

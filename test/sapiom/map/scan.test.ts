@@ -18,10 +18,13 @@ const CASES: Record<string, Case> = {
   literal: { run: launch(`'x'`), finds: ['launch x'] },
   template: { run: launch('`x`'), finds: ['launch x'] },
   'template with a hole': { run: launch('`x${input.n}`'), finds: [DYNAMIC] },
+  'choice or fallback': { run: launch(`input.a ? 'x' : 'y'`) + launch(`input.b ?? 'z'`), finds: [DYNAMIC] },
   casts: { run: launch(`(<string>('x' as const satisfies string))!`), finds: ['launch x'] },
   'optional chain': { run: `ctx?.sapiom?.agents.launch?.({ 'definition': 'x' });`, finds: ['launch x'] },
   'unknown slug': { run: launch(`'nobody'`), finds: ['launch nobody?'] },
   'folder key': { run: launch(`'keyed'`), finds: ['launch by-another-name'] },
+  'fleet key': { run: launch(`'short'`) + launch(`'listed'`), finds: ['launch in-the-fleet', 'launch listed?'] },
+  'slug before key': { run: launch(`'in-the-fleet'`), finds: ['launch in-the-fleet'] },
   constant: { top: `const A = 'x'; const B = A;`, run: launch('B'), finds: ['launch x'] },
   'six constants': {
     top: `const A = 'x', B = A, C = B, D = C, E = D, F = E;`,
@@ -63,6 +66,13 @@ const CASES: Record<string, Case> = {
     top: `const T = Object.freeze({ a: { b: 'x' }, c: 'y', d: 'z' }); const K = 'c'; const { d } = T;`,
     run: launch('T.a.b') + launch('T[K]'),
     finds: ['launch x', 'launch y'],
+  },
+  'missing member': { top: `const T = { a: 'x' };`, run: launch('T.b'), finds: [DYNAMIC] },
+  'imported collection': {
+    top: `import { T } from './names.js';`,
+    run: launch('T[input.kind]'),
+    files: { 'names.ts': `const Y = 'y'; export const T = { a: 'x', b: Y, c: 'nobody' } as const;` },
+    finds: ['launch x', 'launch y', 'launch nobody?'],
   },
   'enum member': { top: `enum T { A = 'x', B = 'y' }`, run: launch('T.B'), finds: ['launch y'] },
   'indexed object': {
@@ -191,7 +201,14 @@ test('every way of naming a target', async () => {
   const map = await scan({
     ...plain('x', 'y', 'z'),
     'keyed/index.ts': agent('by-another-name'),
-    'fleet.json': { triggers: ['x', 'y', 'z'].map((project) => ({ project, eventType: `heard.by_${project}` })) },
+    'listed/index.ts': agent('in-the-fleet'),
+    'fleet.json': {
+      projects: [
+        { key: 'short', path: 'listed' },
+        { key: 'in-the-fleet', path: 'literal' },
+      ],
+      triggers: ['x', 'y', 'z'].map((project) => ({ project, eventType: `heard.by_${project}` })),
+    },
     ...LIBRARY,
     ...Object.fromEntries(files),
   });
