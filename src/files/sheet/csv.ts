@@ -1,6 +1,6 @@
 import { CsvError, type Options, parse } from 'csv-parse/sync';
-import { decode, encodingExists } from 'iconv-lite';
 import { FileError } from '../errors.ts';
+import { decodeText } from '../text.ts';
 import { type Header, headerOf, noHeader } from './header.ts';
 import {
   errorCell,
@@ -19,7 +19,6 @@ const SEPARATORS = [',', ';', '\t', '|'];
 const HEAD_CHARACTERS = 500_000;
 /** Windows' copy command leaves it behind. */
 const END_OF_FILE = '\x1A';
-const BYTE_ORDER_MARKS = { 'utf-8': 'efbbbf', 'utf-16le': 'fffe', 'utf-16be': 'feff' };
 /** What a failed formula leaves in a CSV file, in English, German, French and Spanish. */
 const FORMULA_ERROR =
   /^#(N\/[AD]|NV|DIV\/0!|NULL!|(NAME|NOM)\?|(REF|VALUE|NUM|SPILL|BEZUG|WERT|ZAHL|VALEUR|NOMBRE|¡REF|¡VALOR)!|#{3,})$/;
@@ -61,19 +60,15 @@ export function readCsv(bytes: Buffer, options: SheetOptions, records: Records):
   }
 }
 
-/** Code pages cannot be told apart, and a wrong guess would put wrong letters into SAP. */
-function decoded(bytes: Buffer, given = 'utf-8'): string {
-  if (!encodingExists(given)) throw new FileError(`There is no encoding ${quoted(given)}.`);
-  const start = bytes.toString('hex', 0, 3);
-  const [encoding = given] = Object.entries(BYTE_ORDER_MARKS).find(([, mark]) => start.startsWith(mark)) ?? [];
+function decoded(bytes: Buffer, encoding = 'utf-8'): string {
   const wrong = new FileError(
     `It is not ${encoding} text. Save it as "CSV UTF-8", or set encoding: Excel's plain CSV is windows-1252 in Western Europe and the Americas.`,
   );
   let text: string;
   try {
-    text = decode(bytes, encoding, { fatal: true });
-  } catch {
-    throw wrong;
+    text = decodeText(bytes, encoding, true);
+  } catch (error) {
+    throw error instanceof FileError ? error : wrong;
   }
   if (text.includes('\0')) throw wrong;
   return text;

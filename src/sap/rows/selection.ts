@@ -27,8 +27,8 @@ export async function selectRows(driver: Driver, table: IndexedTable, rows: numb
   }
 }
 
-async function selectGridRows(driver: Driver, grid: Grid, rows: number[]): Promise<void> {
-  const [first] = rows;
+export async function selectGridRows(driver: Driver, grid: Grid, rows: number[], movesCursor = true): Promise<void> {
+  const [first] = movesCursor ? rows : [];
   await mark(driver, grid, `Rows ${rows.map((row) => row + 1).join(', ')}`, (control) => {
     // Many functions act on the row with the cursor. Moving it can drop the selection, so it comes first.
     if (first !== undefined) control.call('SetCurrentCell', first, grid.columns[0]?.name ?? '');

@@ -2,6 +2,7 @@ import type { FieldInput } from '../actions/fields.ts';
 import type { Driver } from '../driver.ts';
 import { SapError } from '../errors.ts';
 import { GridRow } from '../rows/grid-row.ts';
+import { rowAt } from '../rows/indexed.ts';
 import { prepareTable } from '../rows/prepare.ts';
 import { ListRow, TableRow } from '../rows/screen-row.ts';
 import type { Found, Row } from '../rows/row.ts';
@@ -21,8 +22,7 @@ export async function actOnRow(driver: Driver, step: RowStep, written: Values): 
   ]);
   const opened = typeof step.open === 'string' ? columnNamed(table, step.open) : undefined;
   if (step.set) await prepareTable(driver, table, Object.values(step.set));
-  const found = await findRow(driver, table, step);
-  const row = rowOf(driver, table, found);
+  const [index, row] = await locate(driver, table, step);
 
   if (step.select !== undefined) await row.select(step.select);
   if (inputs.length > 0) {
@@ -30,7 +30,16 @@ export async function actOnRow(driver: Driver, step: RowStep, written: Values): 
     for (const [index, name] of Object.keys(step.set ?? {}).entries()) written[name] = shown[index] ?? '';
   }
   if (step.open) await row.open(opened);
-  return found.row + 1;
+  return index + 1;
+}
+
+async function locate(driver: Driver, table: AnyTable, step: RowStep): Promise<[number, Row]> {
+  if (step.index === undefined) {
+    const found = await findRow(driver, table, step);
+    return [found.row, rowOf(driver, table, found)];
+  }
+  if (table.kind === 'list') throw new SapError('The lines of a list have no index. Use "where".');
+  return [step.index, await rowAt(driver, table, step.index)];
 }
 
 async function findRow(driver: Driver, table: AnyTable, { where, nth }: RowStep): Promise<Found> {

@@ -13,6 +13,7 @@ import { findPath } from '../trees/path.ts';
 import { Tree } from '../trees/tree.ts';
 import { clickTarget } from './click.ts';
 import { isMessage, unmet } from './conditions.ts';
+import { useControl } from './control.ts';
 import { actOnRow } from './row.ts';
 import { type Step, VERBS, type Verb } from './schema.ts';
 import { setFields, type Values } from './set.ts';
@@ -122,6 +123,7 @@ class Run {
     else if (step.click) await clickTarget(driver, step.click);
     else if (step.variant) await loadVariant(driver, step.variant);
     else if (step.row) result.subject = String(await actOnRow(driver, step.row, result.values));
+    else if (step.control) result.subject = await useControl(driver, step.control);
     else if (step.append) {
       const { rows, table } = step.append;
       await appendRows(

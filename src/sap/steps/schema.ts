@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { PLAIN_DECIMAL } from '../values/decimal.ts';
 
-const MOST_STEPS = 500;
+export const MOST_STEPS = 500;
 const MOST_ROWS = 5000;
 const LONGEST_TEXT = 200_000;
 
@@ -24,15 +24,37 @@ const selection = z.union([range, exclusion, z.array(z.union([input, range, excl
 export const where = z.record(target, z.union([fieldInput, selection, z.strictObject({ contains: z.string() })]));
 const cells = z.record(target, fieldInput);
 
-const row = z.strictObject({
-  where,
-  set: cells.optional(),
-  select: z.union([z.boolean(), z.literal('only')]).optional(),
-  open: z.union([target, z.literal(true)]).optional(),
-  nth: z.int().min(1).optional(),
-  table: target.optional(),
-});
+const index = z.int().min(0);
+
+const row = z
+  .strictObject({
+    where,
+    /** In place of a search: from 0, with subtotal lines and empty rows counted, as SAP's recorder does. */
+    index: index.optional(),
+    set: cells.optional(),
+    select: z.union([z.boolean(), z.literal('only')]).optional(),
+    open: z.union([target, z.literal(true)]).optional(),
+    nth: z.int().min(1).optional(),
+    table: target.optional(),
+  })
+  .refine(
+    ({ index, where, nth }) => index === undefined || (!nth && Object.keys(where).length === 0),
+    '"index" goes with an empty "where" and no "nth"',
+  );
 export type RowStep = z.infer<typeof row>;
+
+const at = z.strictObject({ id: target });
+const control = z.discriminatedUnion('do', [
+  at.extend({ do: z.literal('scroll'), top: index }),
+  at.extend({ do: z.literal('cursor'), row: index.optional(), column: target.optional() }),
+  at.extend({ do: z.literal('select'), rows: z.array(index).max(MOST_ROWS) }),
+  at.extend({ do: z.literal('select column'), column: target }),
+  at.extend({ do: z.enum(['select all', 'open cell', 'Enter', 'F4']) }),
+  at.extend({ do: z.literal('press'), code: target }),
+  at.extend({ do: z.literal('menu'), code: target, button: target.optional() }),
+  at.extend({ do: z.enum(['expand', 'select node', 'open node', 'link']), node: target, item: target.optional() }),
+]);
+export type ControlStep = z.infer<typeof control>;
 
 const condition = z
   .strictObject({
@@ -56,6 +78,7 @@ const verbs = {
   row,
   append: z.strictObject({ rows: z.array(cells).min(1).max(MOST_ROWS), table: target.optional() }),
   node: z.union([target, z.strictObject({ path: target, tree: target })]),
+  control,
   read: z.union([z.array(target), target]),
   expect: condition,
   if: condition,
@@ -64,7 +87,7 @@ export type Verb = keyof typeof verbs;
 export const VERBS = Object.keys(verbs) as Verb[];
 
 export type Step = { [V in Verb]?: z.infer<(typeof verbs)[V]> } & {
-  /** For a key: the field to put the cursor in first. */
+  /** For a key or click: the field to put the cursor in first. */
   on?: string;
   accept?: string | string[];
   then?: Step[];
@@ -84,7 +107,7 @@ const step: z.ZodType<Step> = z
   })
   .partial()
   .refine((step) => VERBS.filter((verb) => verb in step).length === 1, `needs exactly one of ${VERBS.join(', ')}`)
-  .refine((step) => 'key' in step || !('on' in step), '"on" goes with "key"')
+  .refine((step) => 'key' in step || 'click' in step || !('on' in step), '"on" goes with "key" or "click"')
   .refine((step) => 'if' in step === ('then' in step || 'else' in step), '"if" goes with "then" or "else"');
 
 export const steps = z.array(step).min(1).max(MOST_STEPS);
