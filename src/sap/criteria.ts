@@ -20,6 +20,10 @@ export function asksForCriteria(screen: Screen): boolean {
   return executes && !elements.some(({ kind }) => kind === 'grid' || kind === 'list');
 }
 
+export function restrictsValueHelp({ elements }: Screen): boolean {
+  return elements.some(({ name }) => name === 'DDSHF4CTRL-MAXRECORDS');
+}
+
 /** The lower or upper limit of the select-option that `field` belongs to. */
 export function limitOf({ elements }: Screen, field: Element, limit: 'LOW' | 'HIGH'): Element | undefined {
   const option = /^(.*)-(LOW|HIGH)$/.exec(field.name)?.[1];
@@ -47,15 +51,19 @@ export function hiddenSelection(screen: Screen, field: Element): string | undefi
   );
 }
 
-/** Everything that is filled in or ticked, whoever did it: SAP remembers much from the last run. */
-export function criteriaOf(screen: Screen): Criterion[] {
+/**
+ * Everything that is filled in or ticked, whoever did it: SAP remembers much from the last run. `selections` has whole
+ * select-options in words, by their lower limit's name.
+ */
+export function criteriaOf(screen: Screen, selections: ReadonlyMap<string, string>): Criterion[] {
   return screen.elements.flatMap((field) => {
     const hidden = isField(field) && hiddenSelection(screen, field);
     if (!isField(field) || field.kind === 'command' || field.secret || !(fieldValue(field) || hidden)) return [];
+    if (field.name.endsWith('-HIGH') && selections.has(field.name.replace(/HIGH$/, 'LOW'))) return [];
     return {
       name: field.name,
       label: field.label || field.name,
-      value: `${fieldValue(field)}${hidden ? ` (${hidden})` : ''}`,
+      value: selections.get(field.name) ?? `${fieldValue(field)}${hidden ? ` (${hidden})` : ''}`,
     };
   });
 }

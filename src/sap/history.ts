@@ -2,7 +2,7 @@ import { parseCommand } from '../guard/command.ts';
 import type { Action, Commit, Place, Situation, Verdict } from '../guard/model.ts';
 import * as sap from '../guard/standard.ts';
 import { Changes, rowName } from './changes.ts';
-import { asksForCriteria, type Criterion, criteriaOf } from './criteria.ts';
+import { asksForCriteria, type Criterion, criteriaOf, restrictsValueHelp } from './criteria.ts';
 import {
   canSave,
   commandField,
@@ -23,7 +23,9 @@ export interface Cause {
 export class History {
   readonly changes = new Changes();
   /** What the selection screen held when the report in front was run. */
-  criteria: Criterion[] = [];
+  private reportCriteria: Criterion[] = [];
+  /** What a value help's restriction dialog held, while its hit list is open. */
+  private hitList?: { level: number; criteria: Criterion[] };
   /** What we put into multiple selections, which the screen does not show, by field name. */
   private readonly selections = new Map<string, string>();
   private last?: { screen: Screen; fingerprint: string };
@@ -39,6 +41,13 @@ export class History {
 
   /** The rows that we marked in the table controls of this screen, by table and number. They may be out of view. */
   readonly marks = new Map<string, string>();
+
+  /** What selected the records in the top window. */
+  get criteria(): Criterion[] {
+    const level = this.last?.screen.level ?? 0;
+    if (level === 0) return this.reportCriteria;
+    return this.hitList?.level === level ? this.hitList.criteria : [];
+  }
 
   get markedRows(): string[] {
     return this.onRows?.rows ?? [];
@@ -66,6 +75,7 @@ export class History {
       this.marks.clear();
     this.followChanges(screen, cause?.action);
     this.followCriteria(screen, cause);
+    this.followHitList(screen, cause?.action);
 
     const type = screen.message?.type;
     if (screen.level === 0 && type !== 'W' && type !== 'E') {
@@ -80,7 +90,7 @@ export class History {
 
   /** What is typed into a dialog that only selects is no part of a document. */
   noteField(screen: Screen, field: Element, after: string | boolean): void {
-    this.selections.delete(field.name);
+    this.selections.delete(field.name.replace(/-HIGH$/, '-LOW'));
     if (sap.isSelectingProgram(screen.program)) return;
     this.changes.noteField(screen, field, after, sap.isSelectingPopup(`${screen.program}:${screen.number}`));
   }
@@ -156,13 +166,16 @@ export class History {
     const isAnotherRun = !from || from.transaction !== screen.transaction || (cause && restarts(cause.action, from));
     if (isAnotherRun || !cause) this.selections.clear();
     // A person may have run the report again with other criteria.
-    if (isAnotherRun || !cause || asksForCriteria(screen)) this.criteria = [];
-    else if (asksForCriteria(from)) {
-      this.criteria = criteriaOf(from).map((criterion) => ({
-        ...criterion,
-        value: this.selections.get(criterion.name) ?? criterion.value,
-      }));
-    }
+    if (isAnotherRun || !cause || asksForCriteria(screen)) this.reportCriteria = [];
+    else if (asksForCriteria(from)) this.reportCriteria = criteriaOf(from, this.selections);
+  }
+
+  private followHitList(screen: Screen, action?: Action): void {
+    const from = this.last?.screen;
+    const searches = action?.kind === 'key' && action.vkey === sap.Key.enter;
+    if (restrictsValueHelp(screen) || screen.level < (this.hitList?.level ?? 0)) this.hitList = undefined;
+    else if (from && searches && restrictsValueHelp(from) && screen.level >= from.level)
+      this.hitList = { level: screen.level, criteria: criteriaOf(from, this.selections) };
   }
 }
 

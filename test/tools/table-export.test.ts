@@ -6,7 +6,7 @@ import { startStandIn } from '../../scripts/wine/index.ts';
 import { createSimulator } from '../../src/simulator/index.ts';
 import { scratchFolder, startDemo, startServer } from '../support/server.ts';
 import { libreOfficeMissing, libreOfficeRows, readWorkbook } from '../support/spreadsheets.ts';
-import { EXECUTE, PURCHASE_ORDERS, VENDOR_ITEMS } from '../support/steps.ts';
+import { ENTER, EXECUTE, PURCHASE_ORDERS, VENDOR_ITEMS } from '../support/steps.ts';
 import { exportTable, readTable, startGrid } from '../support/tables.ts';
 import { skipReason } from '../support/tiers.ts';
 
@@ -88,6 +88,7 @@ test.skipIf(skipReason('wine'))(
     expect(text).toContain('240 read of 240 present');
     const [, ...rows] = (await readWorkbook(join(sap.folder, 'out', 'items.xlsx'))).Data;
     expect(sumsOf(rows.map((row) => [row[5], row[4].decimal]))).toEqual(await sapTotals(240));
+    expect(rows.flat()).toEqual(expect.arrayContaining(['精密部品 納品', 'Поставка труб']));
   },
 );
 
@@ -198,6 +199,29 @@ describe('the receipt says what could make it partial:', () => {
     expect((await exportTable(sap)).receipt).toContain('hit limit (Max. No. of Hits: 200)');
     await sap.act(stock, { set: { P_MAXSEL: '500' } }, EXECUTE);
     expect((await exportTable(sap)).receipt).toMatch(/^Wrote 240 records[^\n]*\nRecords/);
+  });
+
+  test("the hit limit of a value help, which is not the next hit list's", async () => {
+    const sap = await startDemo();
+    const search = (set) => sap.act({ key: 'F4', on: 'Material' }, { set }, ENTER);
+    await sap.act({ transaction: 'MM03' });
+    await search({ 'Maximum No. of Hits': 30 });
+    expect((await exportTable(sap)).receipt).toContain('stopped at its hit limit (Maximum No. of Hits: 30)');
+    expect((await readTable(sap, { limit: 1 })).receipt).toContain('hit limit');
+    await sap.act({ key: 'Cancel' }, { transaction: 'MM03' });
+    await search({ Material: 'MAT-00*' });
+    expect((await exportTable(sap)).receipt).toMatch(/^Wrote 9 records[^\n]*\nRecords[^]*Material = MAT-00\*/);
+    await sap.act({ key: 'Cancel' }, { transaction: 'ME2M' }, { key: 'F4', on: 'Vendor' });
+    expect((await exportTable(sap)).receipt).toContain('Criteria: not seen');
+  });
+
+  test.each([
+    [{ 'Vendor account': { from: '100001', to: '100004' } }, '100001 to 100004'],
+    [{ 'Vendor account': ['100001'], 'KD_LIFNR-HIGH': '100004' }, '100001; Vendor account to = 100004'],
+  ])('each limit of %j, once', async (set, criteria) => {
+    const sap = await startDemo({ switches: { items: 30 } });
+    await sap.act({ transaction: 'FBL1N' }, { set: { 'Company code': '1000', ...set } }, EXECUTE);
+    expect((await exportTable(sap)).receipt).toContain(`Criteria: Vendor account = ${criteria}; Company code`);
   });
 
   test('the criteria of a dynpro that selects', async () => {
