@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { activate } from '../../src/sap/trees/activate.ts';
+import { explore, MOST_LOADS } from '../../src/sap/trees/explore.ts';
 import { findPath } from '../../src/sap/trees/path.ts';
 import { pathOf } from '../../src/sap/trees/tree.ts';
 import { startDemo } from '../support/server.ts';
@@ -40,11 +42,27 @@ describe.each(['stable', 'renumbered'])('with %s keys', (keys) => {
   });
 });
 
-test('a node that is not there, or does nothing, is an error that says why', async () => {
+test('a node that is not there is an error that says why', async () => {
   const sap = await startDemo();
   expect((await sap.act(...IMG, { node: 'Enterprise Structure > Nope' })).text).toMatch(
     /No node is called "Nope".*"Definition", "Assignment"/,
   );
+});
+
+test('a node in a tree that listens for no double-click is an error, and is not clicked', async () => {
+  const ask = async () => [{ optional: { list: [18] } }, { list: [] }];
+  const tree = { columns: [], type: 0, refreshKeys: async () => {}, ask };
+  await expect(activate(tree as never, { label: 'Plant', items: [] } as never)).rejects.toThrow(
+    '"Plant" has no link, and this tree listens for no double-click.',
+  );
+});
+
+test('branches past the limit of one call are reported', async () => {
+  const folders = Array.from({ length: MOST_LOADS + 3 }, () => ({ expandable: true, children: [] }));
+  const loaded = [];
+  const tree = { roots: async () => folders, readChildren: async () => {}, load: async (node) => loaded.push(node) };
+  const { unloaded, reason } = await explore({ work: { progress() {} } } as never, tree as never, undefined, 2);
+  expect([loaded.length, unloaded.length, reason]).toEqual([MOST_LOADS, 3, expect.stringContaining('with a path')]);
 });
 
 test('branches that may not be loaded are reported', async () => {
