@@ -55,4 +55,13 @@ await build({
 });
 cpSync('src/sapiom/authoring/built-in', 'dist/authoring/built-in', { recursive: true });
 
+await build({
+  entryPoints: ['index.html', 'page.css', 'page.ts'].map((file) => `src/console/page/${file}`),
+  outdir: 'dist/console',
+  bundle: true,
+  format: 'esm',
+  loader: { '.html': 'copy' },
+  logLevel: 'warning',
+});
+
 writeFileSync('dist/tools.json', JSON.stringify((await loadTools(ALL_TOOLSETS)).map(listingOf)));

@@ -20,7 +20,11 @@ export interface Connected {
 }
 
 /** A real MCP client on the built server. With `approve`, it can be asked. */
-export async function connect(args: string[], approve?: () => Promise<boolean>): Promise<Connected> {
+export async function connect(
+  args: string[],
+  approve?: () => Promise<boolean>,
+  env?: Record<string, string>,
+): Promise<Connected> {
   const client = new Client(
     { name: 'sapwright-script', version: '1' },
     { capabilities: approve ? { elicitation: {} } : {} },
@@ -30,7 +34,11 @@ export async function connect(args: string[], approve?: () => Promise<boolean>):
       action: 'accept',
       content: { value: await approve() },
     }));
-  const transport = new StdioClientTransport({ command: process.execPath, args: [SERVER, ...args] });
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args: [SERVER, ...args],
+    env: { BROWSER: 'none', ...env },
+  });
   await client.connect(transport);
   let calls = 0;
   return {

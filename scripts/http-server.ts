@@ -15,7 +15,7 @@ export interface HttpServer {
 /** The built server on a free loopback port, with its tokens in `home`. */
 export async function startHttpServer(args: string[], home: string, more: NodeJS.ProcessEnv = {}): Promise<HttpServer> {
   const server = resolve(SERVER);
-  const env = { ...process.env, SAPWRIGHT_HOME: home, ...more };
+  const env = { ...process.env, SAPWRIGHT_HOME: home, BROWSER: 'none', ...more };
   const child = spawn(process.execPath, [server, '--transport', 'http', '--port', '0', ...args], {
     env,
     stdio: ['ignore', 'ignore', 'pipe'],

@@ -41,6 +41,8 @@ export interface Flags extends DemoFlags, HttpFlags {
   traceFile?: string;
   strictErrors?: boolean;
   detachOnExit?: boolean;
+  /** Unset, it opens when it is needed. */
+  console?: boolean;
   demo?: boolean;
   bridgeCommand?: string;
   bridgeTimeout?: number;
@@ -70,6 +72,8 @@ export function withServerFlags(command: Command): Command {
     flag('--strict-errors', "mark a classic tool's failed result as an error of the call").default(
       IS_ON.test(process.env.MCP_SAP_GUI_STRICT_ERRORS ?? '') || undefined,
     ),
+    flag('--console', 'open the console page at the start, not only when an approval needs it'),
+    flag('--no-console', 'never open the console page'),
     flag('--detach-on-exit', 'close no SAP session when the server ends'),
     flag('--decimal-notation <notation>', "the SAP user's decimal notation").choices(DECIMAL_NOTATIONS),
     flag('--date-format <format>', "the SAP user's date format").choices(DATE_FORMATS),

@@ -9,11 +9,13 @@ import { Binding, type Services } from '../sap/binding.ts';
 import { Desktop } from '../sap/desktop.ts';
 import { Logon } from '../sap/logon.ts';
 import { Notations } from '../sap/values/notation.ts';
+import type { Client } from '../tools/tool.ts';
 import { loadTools } from '../tools/toolsets.ts';
 import { Jobs } from '../work/jobs.ts';
 import { Remembered } from '../work/remembered.ts';
 import { startAudit } from './audit.ts';
 import { chooseChannel } from './channel.ts';
+import { startConsole } from './console.ts';
 import { readCredentials } from './credentials.ts';
 import { enabledToolsets, type Flags } from './flags.ts';
 import { homeFolder, outputFolder } from './home.ts';
@@ -43,9 +45,11 @@ export async function startRuntime(flags: Flags, rules: Rules): Promise<Runtime>
   };
   const tools = await loadTools(enabledToolsets(flags));
   const telemetry = flags.telemetry ? (await import('../tools/sapiom/telemetry.ts')).counted(tools) : undefined;
+  const overseer = startConsole(flags, audit, (problem) => log.warn(problem));
   const pipeline = new Pipeline(telemetry?.tools ?? tools, {
     log,
     audit,
+    overseer,
     outputFolder: outputFolder(flags),
     strictErrors: flags.strictErrors === true,
     jobAfterMs: flags.jobAfter * 1000,
@@ -54,11 +58,11 @@ export async function startRuntime(flags: Flags, rules: Rules): Promise<Runtime>
   process.once('exit', discardUnfinished);
   return {
     admit(rights) {
-      const calls: Calls = new Calls(
-        pipeline,
-        { binding: new Binding({ ...services, rights }), rights, jobs: new Jobs() },
-        () => admitted.delete(calls),
-      );
+      const client: Client = { binding: new Binding({ ...services, rights }), rights, jobs: new Jobs() };
+      const calls: Calls = new Calls(pipeline, client, () => {
+        admitted.delete(calls);
+        overseer.forget(client);
+      });
       admitted.add(calls);
       return calls;
     },

@@ -20,6 +20,7 @@ export async function serve(flags: Flags, version: string): Promise<void> {
   const { demoOption, demoScene, demoLog, replay, traceFile } = flags;
   if (demoOption || demoScene || demoLog || replay || traceFile || rules.auditFiles.length > 0) await load();
   if (flags.tools.includes('sapiom')) await chooseSapiomEnvironment();
+  if (flags.console) await load();
 
   const newPeer = (): Peer => new Peer(new Rights(rules.limits), async (rights) => (await load()).admit(rights));
   const offer = offerOf(flags, version);

@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
 import {
   type CallToolRequest,
   type CallToolResult,
   CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
   type InputRequiredResult,
   inputRequired,
   inputResponse,
@@ -11,14 +13,15 @@ import {
 import { jobLine } from '../tools/core/job.ts';
 import type { Client, Reply } from '../tools/tool.ts';
 import { type Operation, QUESTION_LIFETIME_MS } from '../work/operation.ts';
-import type { OpenQuestion } from '../work/question.ts';
-import { Elicitation, offersForms } from './elicitation.ts';
+import type { Response as Answered, OpenQuestion } from '../work/question.ts';
+import { Elicitation, offersForms, type Response } from './elicitation.ts';
 import type { Pipeline } from './pipeline.ts';
 import { progressSender } from './progress.ts';
 
 const INPUT_KEY = 'approval';
 const PARKED_KEPT = 100;
 const RELEASE_WAIT_MS = 2000;
+const ON_CONSOLE = 'The question is on the Sapwright console, a page in the browser. Tell the user.';
 
 type Outcome = CallToolResult | InputRequiredResult;
 
@@ -26,6 +29,7 @@ export interface Caller {
   context: ServerContext;
   /** What a client of the older protocol declared when it connected. */
   declared: unknown;
+  name?: string;
 }
 
 /** One client's calls, carried across the questions at which they park, and past a request's patience as jobs. */
@@ -33,6 +37,8 @@ export class Calls {
   /** By single-use handle. One that has expired stays, so that a late answer learns which steps had run. */
   private readonly parked = new Map<string, { operation: Operation<Reply>; elicitation: Elicitation; call: string }>();
   private readonly running = new Set<Operation<Reply>>();
+  /** The questions that the client could not take. */
+  private readonly referred = new WeakSet<OpenQuestion>();
 
   constructor(
     private readonly pipeline: Pipeline,
@@ -71,15 +77,22 @@ export class Calls {
   async handle({ name, arguments: args = {} }: CallToolRequest['params'], caller: Caller): Promise<Outcome> {
     const { mcpReq } = caller.context;
     this.client.capabilities = modernCapabilities(caller.context) ?? caller.declared;
+    this.client.name = modernName(caller.context) ?? caller.name;
     const handle = mcpReq.requestState<string>();
     const call = (): string => JSON.stringify([name, args]);
     // A retried request is never started again, or the steps before its question would run twice.
     const isRetry = handle !== undefined || mcpReq.inputResponses !== undefined;
-    const operation = isRetry
-      ? this.resume(handle ?? '', call(), mcpReq.inputResponses)
-      : this.pipeline.start(this.client, name, args);
+    const operation = isRetry ? this.resume(handle ?? '', call(), mcpReq.inputResponses) : this.start(name, args);
     if (operation) return this.attend(operation, caller, call);
     return resultOf({ text: 'This answers no open question, so nothing was done.', isError: true });
+  }
+
+  private start(name: string, args: unknown): Operation<Reply> {
+    const operation = this.pipeline.start(this.client, name, args);
+    // A job's question does not wait for a request that could not take it anyway.
+    return operation.on('pause', () => {
+      if (operation.question && !offersForms(this.client.capabilities)) this.refer(operation.question);
+    });
   }
 
   private async attend(operation: Operation<Reply>, caller: Caller, call: () => string): Promise<Outcome> {
@@ -94,24 +107,59 @@ export class Calls {
     operation.on('progress', report);
     this.running.add(operation);
     try {
+      const patience = this.pipeline.patienceFor(operation.title);
+      let since = performance.now();
+      const left = (): number => Math.max(0, patience - (performance.now() - since));
       for (;;) {
-        const pause = await operation.pause(this.pipeline.patienceFor(operation.title));
+        const pause = await operation.pause(left());
         if (signal.aborted) return resultOf({ text: 'The call was cancelled.', isError: true });
-        if (!pause) {
-          this.client.jobs.adopt(operation);
-          return resultOf({ text: jobLine(operation) });
-        }
+        if (!pause) return this.asJob(operation);
         if ('result' in pause)
           return pause.result.follow ? await this.attend(pause.result.follow, caller, call) : resultOf(pause.result);
-        if (!offersForms(modern ?? declared)) pause.question.answer('unreachable');
-        else if (modern) return this.park(operation, new Elicitation(pause.question), call());
-        else await askDirectly(pause.question, context);
+        const { question } = pause;
+        if (!offersForms(modern ?? declared)) this.refer(question);
+        if (this.referred.has(question)) {
+          const waiting = delay(left(), true, { signal: AbortSignal.any([signal, question.closed]) });
+          if (await waiting.catch(() => false)) return this.asJob(operation, ON_CONSOLE);
+        } else if (modern) return this.park(operation, new Elicitation(question), call());
+        else {
+          await this.askDirectly(question, context);
+          since = performance.now();
+        }
       }
     } finally {
       signal.removeEventListener('abort', cancel);
       operation.off('progress', report);
       this.running.delete(operation);
     }
+  }
+
+  private asJob(operation: Operation<Reply>, ...notes: string[]): CallToolResult {
+    this.client.jobs.adopt(operation);
+    return resultOf({ text: [jobLine(operation), ...notes].join('\n') });
+  }
+
+  /** The SDK could relay this for us, but when the client failed to answer it would drop the report of what had run. */
+  private async askDirectly(question: OpenQuestion, { mcpReq }: ServerContext): Promise<void> {
+    const elicitation = new Elicitation(question);
+    const request = { method: 'elicitation/create', params: elicitation.form } as const;
+    // An answer on the console withdraws the client's dialog.
+    const signal = AbortSignal.any([mcpReq.signal, question.closed]);
+    const response = await mcpReq.send(request, { timeout: QUESTION_LIFETIME_MS, signal }).catch(() => undefined);
+    if (response) this.settle(elicitation, response);
+    else if (!signal.aborted) this.refer(question);
+  }
+
+  private settle(elicitation: Elicitation, response: Response): void {
+    if (!elicitation.settle(response))
+      this.refer(elicitation.question, { answer: 'automatic', channel: 'elicitation', action: response.action });
+  }
+
+  /** Leaves a question to the console. `otherwise` is its answer if no page takes it. */
+  private refer(question: OpenQuestion, otherwise: Answered = { answer: 'unreachable' }): void {
+    if (this.referred.has(question)) return;
+    this.referred.add(question);
+    void this.pipeline.settings.overseer.ask(question).then(() => question.answer(otherwise.answer, otherwise));
   }
 
   private park(operation: Operation<Reply>, elicitation: Elicitation, call: string): InputRequiredResult {
@@ -130,7 +178,7 @@ export class Calls {
     if (parked?.call !== call) return undefined;
     this.parked.delete(handle);
     const response = inputResponse(responses, INPUT_KEY);
-    parked.elicitation.settle(response.kind === 'elicit' ? response : {});
+    this.settle(parked.elicitation, response.kind === 'elicit' ? response : {});
     return parked.operation;
   }
 }
@@ -140,15 +188,8 @@ function modernCapabilities({ mcpReq }: ServerContext): unknown {
   return (mcpReq.envelope as Record<string, unknown> | undefined)?.[CLIENT_CAPABILITIES_META_KEY];
 }
 
-/** The SDK could relay this for us, but when the client failed to answer it would drop the report of what had run. */
-async function askDirectly(question: OpenQuestion, { mcpReq }: ServerContext): Promise<void> {
-  const elicitation = new Elicitation(question);
-  const request = { method: 'elicitation/create', params: elicitation.form } as const;
-  const response = await mcpReq
-    .send(request, { timeout: QUESTION_LIFETIME_MS, signal: mcpReq.signal })
-    .catch(() => undefined);
-  if (response) elicitation.settle(response);
-  else if (!mcpReq.signal.aborted) question.answer('unreachable');
+function modernName({ mcpReq }: ServerContext): string | undefined {
+  return (mcpReq.envelope as Record<string, { name?: string } | undefined> | undefined)?.[CLIENT_INFO_META_KEY]?.name;
 }
 
 function resultOf({ text, image, meta, isError }: Reply): CallToolResult {

@@ -13,7 +13,7 @@ export interface Response {
 export class Elicitation {
   private readonly sentAt = performance.now();
 
-  constructor(private readonly question: OpenQuestion) {}
+  constructor(readonly question: OpenQuestion) {}
 
   /** One required field: some clients accept a form without fields unseen. */
   get form(): ElicitRequestFormParams {
@@ -33,13 +33,15 @@ export class Elicitation {
     };
   }
 
-  settle({ action, content }: Response): void {
+  /** Whether a person gave it. Any other answer leaves the question open. */
+  settle({ action, content }: Response): boolean {
+    if (performance.now() - this.sentAt < QUICKEST_PERSON_MS) return false;
     const { options } = this.question;
     const choice = options?.find(({ value }) => value === content?.value)?.value;
     const isYes = action === 'accept' && (options ? choice !== undefined : content?.value === true);
     const details = { channel: 'elicitation', action, choice, remember: content?.remember === true } as const;
-    const isPerson = performance.now() - this.sentAt >= QUICKEST_PERSON_MS;
-    this.question.answer(isPerson ? (isYes ? 'approved' : 'declined') : 'automatic', details);
+    this.question.answer(isYes ? 'approved' : 'declined', details);
+    return true;
   }
 }
 

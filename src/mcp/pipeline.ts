@@ -2,11 +2,13 @@ import type { Logger } from 'pino';
 import { z } from 'zod';
 import { FileError } from '../files/errors.ts';
 import { explain } from '../sap/errors.ts';
+import { job } from '../tools/core/job.ts';
 import { bar, type Client, type Reply, type Tool } from '../tools/tool.ts';
 import type { AuditLog } from '../work/audit.ts';
 import { Held } from '../work/lock.ts';
-import { Operation, type Work } from '../work/operation.ts';
+import { Operation, Stopped, type Work } from '../work/operation.ts';
 import { confirmationEntry, loggedArguments } from './audited.ts';
+import type { Overseer } from './overseer.ts';
 
 const DEEPEST_ARGUMENTS = 40;
 const LONGEST_CAUSE = 500;
@@ -16,6 +18,7 @@ const FOR_EVER_MS = 2 ** 31 - 1;
 export interface PipelineSettings {
   log: Logger;
   audit: AuditLog;
+  overseer: Overseer;
   outputFolder: string;
   /** A soft error is an error of the call too. */
   strictErrors: boolean;
@@ -36,8 +39,12 @@ export class Pipeline {
   start(client: Client, name: string, args: unknown): Operation<Reply> {
     const operation = new Operation<Reply>(name, async (work) => {
       const reply = await this.call(client, work, name, args);
+      const { reason } = work.signal;
+      if (reason instanceof Stopped && reply.isError) reply.text = `${reply.text}\n${reason.message}`;
       return reply.softError && this.settings.strictErrors ? { ...reply, isError: true } : reply;
     });
+    // It only reports on other work, and after Stop it tells what had run.
+    if (name !== job.name) this.settings.overseer.watch(operation, client);
     return operation.on(
       'answered',
       (...answered) => void this.settings.audit.note(confirmationEntry(name, ...answered)),
@@ -75,6 +82,7 @@ export class Pipeline {
   private async run(client: Client, work: Work, name: string, args: unknown): Promise<Reply> {
     const tool = this.byName.get(name);
     if (!tool) return refusal(`There is no tool ${name}. The server's --tools flag decides which are offered.`);
+    if (work.signal.aborted) return refusal('The call was cancelled.');
     const barred = bar(tool, client.rights);
     if (barred) return refusal(barred);
     if (isDeeper(args, DEEPEST_ARGUMENTS))

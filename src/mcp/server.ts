@@ -32,7 +32,11 @@ export function createServer({ version, toolsets, listings }: Offer, peer: Peer,
     };
   });
   server.setRequestHandler('tools/call', async ({ params }, context) =>
-    (await peer.calls()).handle(params, { context, declared: server.getClientCapabilities() }),
+    (await peer.calls()).handle(params, {
+      context,
+      declared: server.getClientCapabilities(),
+      name: server.getClientVersion()?.name,
+    }),
   );
   serveGuidance(server, toolsets);
   return mcp;

@@ -78,7 +78,7 @@ export function pointText(point: string, title: string, values: string[], action
   ].join('\n');
 }
 
-function describe(action: Action, screen: Screen): string {
+export function describe(action: Action, screen: Screen): string {
   const typed = commandField(screen)?.text.trim();
   const command = typed ? ` with the command ${quote(typed)}` : '';
   switch (action.kind) {

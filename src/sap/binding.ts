@@ -68,6 +68,10 @@ export class Binding implements Holder {
     return { ...open, chosenBy };
   }
 
+  get attached(): Session | undefined {
+    return this.session;
+  }
+
   /** Who is logged on in the attached session, as last seen. */
   get identity(): Identity | undefined {
     return this.session?.identity;

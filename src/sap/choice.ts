@@ -39,7 +39,7 @@ async function ask(work: Work, connections: Connection[], offered: OpenSession[]
   const response = await work.ask(question);
   if (response.answer === 'unreachable') {
     throw new Refusal(
-      'The user chooses the session, and this client does not support elicitation. Ask in the chat which system is meant, and pass it as system.',
+      'The user chooses the session, but this client does not support elicitation and no console page is open. Ask in the chat which system is meant, and pass it as system.',
     );
   }
   const { choice } = approvedOnly(response, question);

@@ -72,6 +72,7 @@ export class Consent {
       message: commitText(pending),
       commit: pending,
       rememberable: memory !== undefined,
+      picture: pending.popup?.readable === false ? await this.picture() : undefined,
     };
     const { channel, remember } = await this.ask(question, marks);
 
@@ -101,6 +102,11 @@ export class Consent {
         return audit.note({ event: 'commit', ...record, outcome, answer: answer && answerOf(answer) });
       },
     };
+  }
+
+  /** A window that gives none is asked about all the same. */
+  private async picture(): Promise<string | undefined> {
+    return (await this.driver.capture().catch(() => undefined))?.toString('base64');
   }
 
   /** A yes counts only while the screen and its values are those that were shown. */

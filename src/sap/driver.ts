@@ -8,6 +8,7 @@ import type { Rights } from '../guard/rights.ts';
 import type { AuditLog } from '../work/audit.ts';
 import type { Work } from '../work/operation.ts';
 import type { Remembered } from '../work/remembered.ts';
+import { describe } from './approval.ts';
 import { assertScreen } from './assertions.ts';
 import { Batch, type Handle, operationsOf } from './batch.ts';
 import { type Approval, Consent } from './consent.ts';
@@ -143,9 +144,9 @@ export class Driver {
    * between, also when the batch stopped part of the way.
    */
   async act(action: Action, batch: Batch, onSent?: () => void): Promise<void> {
-    // A cancelled read still scrolls back.
-    if (action.kind !== 'scroll') this.work.signal.throwIfAborted();
+    this.goOn(action);
     const cause = { action, verdict: this.judge(action) };
+    if (action.kind !== 'scroll' && this.canShow) this.work.doing = describe(action, this.screen);
     const at = this.session.history.situation(this.unchecked);
     if (cause.verdict.class !== 'commit') {
       await this.consent.forPoints(action, at);
@@ -167,8 +168,15 @@ export class Driver {
     }
   }
 
+  /** Throws once the work is cancelled. A cancelled read still scrolls back. */
+  private goOn({ kind }: Action): void {
+    if (kind !== 'scroll') this.work.signal.throwIfAborted();
+  }
+
   private async perform(cause: Cause, batch: Batch, onSent?: () => void, approval?: Approval): Promise<void> {
     const { action } = cause;
+    // Stop may have come while the audit log was written.
+    this.goOn(action);
     const checks = new Batch();
     assertScreen(checks, this.unchecked);
     approval?.assert(checks);

@@ -53,6 +53,13 @@ export class History {
     return this.onRows?.rows ?? [];
   }
 
+  /** Knows the programs that led here, and nothing else. */
+  fork(): History {
+    const fork = new History();
+    fork.path = structuredClone(this.path);
+    return fork;
+  }
+
   /** Takes in each screen as it is read. Without a `cause`, any difference is a person's doing. */
   see(screen: Screen, cause?: Cause): void {
     const fingerprint = fingerprintOf(screen);

@@ -21,6 +21,12 @@ export class Masks {
   /** SAP repeats values in titles, messages and popups. */
   private readonly seen = new Set<string>();
 
+  fork(): Masks {
+    const fork = new Masks();
+    for (const value of this.seen) fork.seen.add(value);
+    return fork;
+  }
+
   reset(): void {
     this.holders.clear();
   }

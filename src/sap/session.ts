@@ -17,8 +17,6 @@ export interface Holder {
 export class Session {
   readonly lock = new Lock();
   readonly refs = new Refs();
-  readonly history = new History();
-  readonly masks = new Masks();
   holder?: Holder;
   /** Known once the user has logged on. */
   identity?: Identity;
@@ -30,5 +28,14 @@ export class Session {
     /** The server lets scripts read and nothing else, not even scroll. */
     readonly scriptingReadOnly: boolean,
     readonly siblings: Siblings,
+    readonly history = new History(),
+    readonly masks = new Masks(),
   ) {}
+
+  /** For an onlooker: it withholds and masks the same, and what is read through it leaves no trace here. */
+  fork(): Session {
+    const fork = new Session(this.target, true, this.siblings, this.history.fork(), this.masks.fork());
+    fork.identity = this.identity;
+    return fork;
+  }
 }

@@ -1,15 +1,23 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import open from 'open';
 import { parseArgsStringToArgv } from 'string-argv';
 
-/** With the command in BROWSER, else the default browser, and never through a shell. A failure is ignored. */
-export async function openInBrowser(url: string): Promise<void> {
+/**
+ * With the command in BROWSER, else the default browser, and never through a shell. `none` opens nothing.
+ * Gives whether the command succeeded, which for a browser that was not running yet is known only when it ends.
+ */
+export async function openInBrowser(url: string): Promise<boolean> {
   const browser = process.env.BROWSER?.trim();
+  if (browser === 'none') return false;
   try {
-    (browser ? launch(browser, url) : await open(url)).on('error', () => {}).unref();
+    const child = browser ? launch(browser, url) : await open(url);
+    child.unref();
+    if (child.exitCode === null) await once(child, 'exit');
+    return child.exitCode === 0;
   } catch {
-    // The caller shows the URL too.
+    return false;
   }
 }
 

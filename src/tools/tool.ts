@@ -28,6 +28,8 @@ export interface Client {
   binding: Binding;
   rights: Rights;
   jobs: Jobs<Reply>;
+  /** What it calls itself. */
+  name?: string;
   /** As declared with its latest request. */
   capabilities?: unknown;
   /** The screen that this client was last shown, so that the next answer can give only the changes. */

@@ -18,11 +18,22 @@ export interface Work {
   readonly question?: Question;
   /** Set once the work goes on without a request waiting for it. */
   readonly job?: string;
+  /** Its latest action in SAP, in words. */
+  doing?: string;
   /** The values that it typed into SAP, and whether each went into a secret field. */
   readonly typed: Map<string, boolean>;
   /** Parks the work until a person answers. */
   ask(question: Question): Promise<Response>;
   progress(done: number, total: number, what: string): void;
+}
+
+/** Why work is cancelled, or refused, after Stop. */
+export class Stopped extends Error {
+  constructor() {
+    super(
+      'The user pressed Stop on the console. Nothing runs until they press Resume there. Do not retry it or look for another way; tell the user.',
+    );
+  }
 }
 
 export type Pause<T> = { result: T } | { question: OpenQuestion } | undefined;
@@ -35,6 +46,7 @@ export class Operation<T> extends EventEmitter<Events> implements Work {
   readonly typed = new Map<string, boolean>();
   question?: OpenQuestion;
   job?: string;
+  doing?: string;
   latest?: Progress;
   ended?: { result: T };
   private readonly cancellation = new AbortController();
@@ -62,12 +74,15 @@ export class Operation<T> extends EventEmitter<Events> implements Work {
     const askedAt = performance.now();
     return new Promise((resolve) => {
       const expiry = setTimeout(() => open.answer('expired'), QUESTION_LIFETIME_MS).unref();
+      const closing = new AbortController();
       const open: OpenQuestion = {
         ...question,
+        closed: closing.signal,
         answer: (answer, details) => {
           if (this.question !== open) return;
           this.question = undefined;
           clearTimeout(expiry);
+          closing.abort();
           const response = { ...details, answer };
           this.emit('answered', question, response, performance.now() - askedAt);
           resolve(response);
@@ -97,8 +112,8 @@ export class Operation<T> extends EventEmitter<Events> implements Work {
     });
   }
 
-  cancel(): void {
-    this.cancellation.abort(new Error('The call was cancelled.'));
+  cancel(reason = new Error('The call was cancelled.')): void {
+    this.cancellation.abort(reason);
     this.question?.answer('declined');
   }
 }

@@ -10,6 +10,8 @@ export interface Question {
   rememberable?: boolean;
   /** The facts behind `message`, for a page that lays them out and for a plan that may cover them. */
   commit?: PendingCommit;
+  /** A PNG in base64, of a popup whose text cannot be read. */
+  picture?: string;
 }
 
 export interface Change {
@@ -64,5 +66,7 @@ export interface Response {
 }
 
 export interface OpenQuestion extends Question {
+  /** Aborts once it has an answer, wherever that was given. */
+  closed: AbortSignal;
   answer(answer: Answer, details?: Omit<Response, 'answer'>): void;
 }

@@ -53,7 +53,7 @@ export async function startServer(args: string[], options: Options = {}) {
   const launch = {
     command: process.execPath,
     args: [SERVER, ...args],
-    env: { SAPWRIGHT_HOME: join(folder, 'home'), ...env },
+    env: { SAPWRIGHT_HOME: join(folder, 'home'), BROWSER: 'none', ...env },
     cwd: folder,
     stderr: 'pipe',
   } as const;
