@@ -13,11 +13,15 @@ export function chromiumMissing(): string | undefined {
   return chromiumPath() ? undefined : 'Chromium is not on the PATH';
 }
 
+export async function launchChromium() {
+  const { chromium } = await import('playwright-core');
+  return chromium.launch({ executablePath: chromiumPath(), args: ['--disable-gpu', '--disable-quic'] });
+}
+
 /** An empty page in a headless Chromium that closes with the test, with what its frames requested and got wrong. */
 export async function openPage(viewport = { width: 760, height: 900 }) {
   // The global setup imports this file too, and vitest cannot be loaded there.
-  const [{ chromium }, { onTestFinished }] = await Promise.all([import('playwright-core'), import('vitest')]);
-  const browser = await chromium.launch({ executablePath: chromiumPath(), args: ['--disable-gpu', '--disable-quic'] });
+  const [browser, { onTestFinished }] = await Promise.all([launchChromium(), import('vitest')]);
   onTestFinished(() => browser.close());
   const page = await browser.newPage({ viewport });
   const requests: string[] = [];
