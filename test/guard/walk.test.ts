@@ -35,7 +35,7 @@ test(
   'the same walk commits when they are approved, and never without a question',
   async () => {
     const { unasked, routes, tools, commits, questions } = await walk(CALLS, SEED, true);
-    if (IS_LONG) console.log({ questions, commits, routes: [...routes].sort(), tools });
+    if (IS_LONG) console.log({ questions, commits, routes, tools });
     expect(unasked).toEqual([]);
     expect([...routes]).toEqual(expect.arrayContaining(IS_LONG ? ROUTES : ['ZPOST by SendVKey', 'ZPOST by Press']));
   },

@@ -71,7 +71,7 @@ function usesOf({ id, type, subtype, changeable }, pick: Pick): [Call, object?][
     ];
   if (subtype === 'Tree')
     return [[['sap_double_click_tree_node', { tree_id: id, node_key: pick(['F00002', 'F00003', 'F00004']) }]]];
-  if (!changeable || !/TextField$/.test(type)) return [];
+  if (!changeable || !type.endsWith('TextField')) return [];
   return [
     [['sap_set_field', { field_id: id, value }], { set: { [id]: value } }],
     [['sap_set_batch_fields', { fields: { [id]: value }, validate: true }]],
