@@ -51,6 +51,7 @@ export async function startRuntime(flags: Flags, rules: Rules): Promise<Runtime>
     audit,
     overseer,
     outputFolder: outputFolder(flags),
+    homeFolder: homeFolder(),
     strictErrors: flags.strictErrors === true,
     jobAfterMs: flags.jobAfter * 1000,
   });

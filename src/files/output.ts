@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import {
   closeSync,
   createWriteStream,
+  existsSync,
   linkSync,
   lstatSync,
   mkdirSync,
@@ -41,6 +42,12 @@ export function outputPath(name: string, folder: string): string {
   }
   if (lstatSync(path, { throwIfNoEntry: false })) throw taken(path);
   return path;
+}
+
+/** The absolute path of a file to read. A relative name is in `folder`, or else in the working directory. */
+export function inputPath(name: string, folder: string): string {
+  const inFolder = resolve(expandHome(folder), expandHome(name));
+  return existsSync(inFolder) || !existsSync(name) ? inFolder : resolve(name);
 }
 
 /** Makes `path` appear whole or not at all, and never replaces a file. `write` need not end the stream. */

@@ -20,6 +20,7 @@ export interface PipelineSettings {
   audit: AuditLog;
   overseer: Overseer;
   outputFolder: string;
+  homeFolder: string;
   /** A soft error is an error of the call too. */
   strictErrors: boolean;
   jobAfterMs: number;
@@ -101,6 +102,7 @@ export class Pipeline {
       callTool,
       tools: this.tools,
       outputFolder: this.settings.outputFolder,
+      homeFolder: this.settings.homeFolder,
     });
   }
 

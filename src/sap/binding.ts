@@ -118,7 +118,7 @@ export class Binding implements Holder {
   }
 
   /** Sends `/oCODE` and attaches the session that it opens, if one appears. It is ours if the one that opened it is. */
-  async openSession(driver: Driver, text: string): Promise<boolean> {
+  async openSession(driver: Driver, text: string, isOurs = this.opened.includes(driver.session)): Promise<boolean> {
     const { session, work } = driver;
     const before = new Set((await session.siblings.list()).map(({ info }) => info.number));
     const batch = new Batch();
@@ -142,7 +142,7 @@ export class Binding implements Holder {
     );
     if (!started) return false;
     session.siblings.know(started);
-    if (this.opened.includes(session)) this.opened.push(this.services.desktop.session(started));
+    if (isOurs) this.opened.push(this.services.desktop.session(started));
     this.bind(started);
     return true;
   }

@@ -29,7 +29,7 @@ const NOT_RETRIED = 'Nothing was sent to SAP. Do not retry it or look for anothe
 const NO_CONSOLE =
   'The console page could not ask either: it is turned off, did not open in a browser, or was closed. Nothing was sent to SAP.';
 
-const REFUSALS: Record<Exclude<Answer, 'approved'>, string> = {
+export const REFUSALS: Record<Exclude<Answer, 'approved'>, string> = {
   declined: `The action was declined by user. ${NOT_RETRIED}`,
   expired: `Nobody answered the question in time, which counts as no. ${NOT_RETRIED}`,
   unreachable: `This action needs a person's approval, and this client does not support elicitation. ${NO_CONSOLE} The user can do this step in SAP GUI, answer on the console at the next try, or use a client that can ask.`,

@@ -42,6 +42,14 @@ export class History {
   /** The rows that we marked in the table controls of this screen, by table and number. They may be out of view. */
   readonly marks = new Map<string, string>();
 
+  /** How many commits have been sent. */
+  commits = 0;
+
+  /** Of the screen as last read. */
+  get fingerprint(): string | undefined {
+    return this.last?.fingerprint;
+  }
+
   /** What selected the records in the top window. */
   get criteria(): Criterion[] {
     const level = this.last?.screen.level ?? 0;
@@ -124,6 +132,7 @@ export class History {
 
   /** After the screen that followed has been seen. A later save also saves what was done to marked rows. */
   noteCommit(action: string, { effect }: Commit, rows: string[]): void {
+    this.commits++;
     const begun = this.onRows ?? (effect !== 'saves' && rows.length > 0 ? { action, rows } : undefined);
     const screen = this.last?.screen;
     this.onRows = screen?.level ? begun : undefined;

@@ -5,6 +5,7 @@ import { Masks } from './masking.ts';
 import type { Identity } from './screen/model.ts';
 import { Refs } from './screen/refs.ts';
 import type { Siblings } from './siblings.ts';
+import { Trail } from './steps/trail.ts';
 
 /** The one client that works in a session. */
 export interface Holder {
@@ -17,6 +18,7 @@ export interface Holder {
 export class Session {
   readonly lock = new Lock();
   readonly refs = new Refs();
+  readonly trail = new Trail();
   holder?: Holder;
   /** Known once the user has logged on. */
   identity?: Identity;

@@ -41,6 +41,8 @@ export interface Context {
   work: Work;
   /** Where a file with a relative name goes. */
   outputFolder: string;
+  /** Where flows and their journals are kept. */
+  homeFolder: string;
   /** Every tool that the server was started with. */
   tools: Tool[];
   /** Runs another tool as part of this operation, with the same checks as a client's call. */

@@ -36,7 +36,7 @@ export async function unmet(driver: Driver, condition: Condition): Promise<strin
 }
 
 /** `M3 305`, `M3305` and `m3/305` are the same message. */
-export function isMessage({ code }: Message, wanted: string): boolean {
+export function isMessage({ code }: Pick<Message, 'code'>, wanted: string): boolean {
   const compact = (text: string): string => text.toUpperCase().replace(/[\s/:()-]/g, '');
   return code !== '' && compact(code) === compact(wanted);
 }

@@ -55,7 +55,7 @@ export async function runSteps(driver: Driver, steps: Step[]): Promise<Report> {
 }
 
 /** A misspelt key should not come to light after half of the steps have run. */
-function checkKeys(steps: Step[]): void {
+export function checkKeys(steps: Step[]): void {
   for (const step of steps) {
     if (step.key !== undefined) virtualKey(step.key);
     checkKeys([...(step.then ?? []), ...(step.else ?? [])]);
@@ -84,7 +84,8 @@ class Run {
       if (verb === 'transaction' && opened !== undefined) {
         throw new SapError(`The popup ${JSON.stringify(opened)} is open, and this step does not answer it.`);
       }
-      await this.one(step, result, steps[index + 1]);
+      const run = (): Promise<void> => this.one(step, result, steps[index + 1]);
+      await (prefix ? run() : this.driver.session.trail.follow(this.driver, step, run));
     }
   }
 

@@ -3,7 +3,7 @@ import { DATE_FORMATS, DATE_LENGTH, type DateFormat, formatDate, isCalledDate, p
 import { DECIMAL_NOTATIONS, type DecimalNotation, formatDecimal, parseDecimal } from './decimal.ts';
 
 /** SAP offers neither, but they keep `03/04/2027` from being taken for March on its own evidence. */
-const DAY_FIRST = ['DD/MM/YYYY', 'DD-MM-YYYY'];
+export const DAY_FIRST = ['DD/MM/YYYY', 'DD-MM-YYYY'];
 
 /** One of the user's display settings, which the API does not reveal: the ways that it may still be. */
 export class Setting<Way extends string> {
