@@ -34,7 +34,19 @@ class Withheld extends SapError {}
 /** The work of one row within a run: its questions go to `ask`, and the run alone reports progress. */
 export function within(work: Work, ask: Work['ask']): Work {
   const { title, signal, typed } = work;
-  return { title, signal, typed, ask, progress: () => {} };
+  return {
+    title,
+    signal,
+    typed,
+    ask,
+    progress: () => {},
+    get doing() {
+      return work.doing;
+    },
+    set doing(action) {
+      work.doing = action;
+    },
+  };
 }
 
 export class Attempt extends Driver {
@@ -98,7 +110,7 @@ export class Attempt extends Driver {
     for (const { label, group, before, after, masked } of commit.changes)
       this.changes.set(JSON.stringify([label, group, after]), { label, group, before, after: masked ? MASK : after });
 
-    const response = mode === 'check' ? undefined : await plan.askCommit(commit, this.item.document);
+    const response = mode === 'check' ? undefined : await plan.askCommit(question, commit, this.item.document);
     if (response && response.answer !== 'approved') return response;
     this.isReady = mode === 'check' || (mode === 'approve' && response !== undefined);
     if (this.isReady) throw new Withheld(`Stopped before: ${commit.action}.`);

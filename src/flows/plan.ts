@@ -1,7 +1,6 @@
 // One yes for many rows. The guard still stops at every commit; the plan answers those that the person approved.
 import pLimit from 'p-limit';
 import { Key } from '../guard/standard.ts';
-import { commitText } from '../sap/approval.ts';
 import { keyName } from '../sap/keys.ts';
 import { isMessage } from '../sap/steps/conditions.ts';
 import type { Work } from '../work/operation.ts';
@@ -62,27 +61,27 @@ export class Plan {
   }
 
   /** Nothing if the commit is outside the plan. */
-  askCommit(commit: PendingCommit, document: Document): Promise<Response | undefined> {
+  askCommit(question: Question, commit: PendingCommit, document: Document): Promise<Response | undefined> {
     const cover = commitCover(commit, document);
     return this.inTurn(async () => {
       if (commit.changes.some(({ byPerson }) => byPerson)) return undefined;
       const isCovered = this.isApproved && (this.covers.has(cover.id) || this.confirmsWarning(commit));
-      const forRow = `${document.label}:\n${commitText(commit)}`;
+      const forRow = `${document.label}:\n${question.message}`;
       // Nobody here can tell whether it asks the same as before.
-      if (isCovered && commit.popup?.readable === false) return this.ask({ point: 'save', message: forRow, commit });
+      if (isCovered && commit.popup?.readable === false) return this.ask({ ...question, rememberable: false });
       if (isCovered) return COVERED;
-      return this.isFixed ? undefined : this.propose(cover, forRow);
+      return this.isFixed ? undefined : this.propose(cover, forRow, question.picture);
     });
   }
 
-  private async propose(cover: Cover, forRow: string): Promise<Response> {
+  private async propose(cover: Cover, forRow: string, picture?: string): Promise<Response> {
     const { terms } = this;
     const covers = [...new Map(this.covers).set(cover.id, cover).values()];
     const words = covers.map(({ words }) => words);
     const message = this.isApproved
       ? `The flow takes a further commit. Add it to the plan, for every row?\n  ${cover.words}\n\n${forRow}`
       : `${terms.describe(words)}\n\nFirst comes ${forRow}`;
-    const response = await this.ask({ point: 'plan', message, yes: 'Yes, run the plan' });
+    const response = await this.ask({ point: 'plan', message, picture, yes: 'Yes, approve the plan' });
     if (response.answer === 'declined' && response.channel) terms.approved.remove();
     if (response.answer !== 'approved') return response;
 

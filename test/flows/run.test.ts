@@ -64,7 +64,7 @@ describe('a run', () => {
 
   test.each([
     ['declines', declines, 'declined by user'],
-    ['cannot be asked', undefined, 'nobody can be asked'],
+    ['cannot be asked', undefined, "needs a person's approval"],
   ])('commits nothing when the person %s', async (_, person, reason) => {
     const { run, committed, snapshot } = await startWithFlow(RENAME, { person });
     const { text, isError } = await run(renames([1, 2, 3]), { parallel: 3 });
