@@ -68,7 +68,7 @@ export async function startRuntime(flags: Flags, rules: Rules): Promise<Runtime>
       return calls;
     },
     async stop() {
-      if (!flags.detachOnExit) await Promise.all([...admitted].map((calls) => calls.release()));
+      await Promise.all([...admitted].map((calls) => (flags.detachOnExit ? calls.saveEvidence() : calls.release())));
       await Promise.all([bridge.close(), telemetry?.flush()]);
     },
   };

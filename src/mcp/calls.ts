@@ -68,10 +68,18 @@ export class Calls {
     const operations = this.unfinished;
     for (const operation of operations) operation.cancel();
     await Promise.all(operations.map((operation) => operation.pause(RELEASE_WAIT_MS)));
+    await this.saveEvidence();
     await this.client.binding
       .disconnect()
       .catch((err) => this.pipeline.settings.log.warn({ err }, 'could not close the sessions that were opened'));
     this.onRelease();
+  }
+
+  /** A recording that was never stopped is not lost. */
+  async saveEvidence(): Promise<void> {
+    await this.client.binding.services.witness
+      ?.leave()
+      .catch((err) => this.pipeline.settings.log.error({ err }, 'could not write the evidence'));
   }
 
   async handle({ name, arguments: args = {} }: CallToolRequest['params'], caller: Caller): Promise<Outcome> {

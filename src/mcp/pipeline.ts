@@ -46,10 +46,10 @@ export class Pipeline {
     });
     // It only reports on other work, and after Stop it tells what had run.
     if (name !== job.name) this.settings.overseer.watch(operation, client);
-    return operation.on(
-      'answered',
-      (...answered) => void this.settings.audit.note(confirmationEntry(name, ...answered)),
-    );
+    return operation.on('answered', (question, response, elapsedMs) => {
+      void this.settings.audit.note(confirmationEntry(name, question, response, elapsedMs));
+      if (!question.commit) client.binding.services.witness?.answered(question, response);
+    });
   }
 
   /** How long a request waits before its call becomes a job. The callers of other tools expect their own results. */
@@ -64,6 +64,8 @@ export class Pipeline {
     const reply = await this.run(client, work, name, args).catch((error) => this.failure((thrown = error), work));
     const [ms, failed] = [performance.now() - started, reply.isError === true || reply.softError !== undefined];
     log.debug({ tool: name, ms, failed }, 'call');
+    const cause = reply.softError ?? reply.cause ?? reply.text;
+    if (failed && cause) client.binding.services.witness?.failed(name, cause, work);
     if (audit.isOn) {
       await audit.note({
         event: 'tool_call',
@@ -73,7 +75,7 @@ export class Pipeline {
         status: failed ? 'error' : 'ok',
         duration_ms: Math.round(ms * 10) / 10,
         error: reply.isError ? (thrown?.constructor.name ?? 'ToolError') : undefined,
-        error_msg: failed ? (reply.softError ?? reply.cause ?? reply.text)?.slice(0, LONGEST_CAUSE) : undefined,
+        error_msg: failed ? cause?.slice(0, LONGEST_CAUSE) : undefined,
         sap: client.binding.identity ?? identity,
       });
     }

@@ -202,7 +202,7 @@ export function rowName(cell: Element): string {
   return `Row ${absoluteRow(cell) + 1}${key && ` (${key})`}`;
 }
 
-function namesOf(field: Element): Pick<Change, 'label' | 'group' | 'masked'> {
+export function namesOf(field: Element): Pick<Change, 'label' | 'group' | 'masked'> {
   return {
     label: field.label || field.defaultTooltip || field.name || 'Selected',
     group: field.cell && (rowKey(field).length === 0 && field.group ? field.group : rowName(field)),

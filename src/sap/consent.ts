@@ -113,7 +113,9 @@ export class Consent {
   private async ask(question: Question, marks?: Marks): Promise<Response> {
     const { driver } = this;
     const shown = fingerprintOf(this.screen());
-    const response = approvedOnly(await driver.work.ask(question), question);
+    const response = await driver.work.ask(question);
+    if (question.commit) driver.witness?.answered(question, response, driver);
+    approvedOnly(response, question);
     await driver.look();
     driver.work.signal.throwIfAborted();
     if (fingerprintOf(this.screen()) !== shown || (marks && !(await marks.holds())))

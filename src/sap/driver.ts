@@ -22,6 +22,7 @@ import { readScreen } from './screen/read.ts';
 import { Targets } from './screen/targets.ts';
 import type { Session } from './session.ts';
 import type { Notation, Notations } from './values/notation.ts';
+import type { Witness } from './witness.ts';
 
 const SCRIPTING_READ_ONLY =
   'This SAP system gives scripts read-only access (sapgui/user_scripting_set_readonly). Its Basis team can change that.';
@@ -33,6 +34,8 @@ export interface Environment {
   audit: AuditLog;
   remembered: Remembered;
   notations: Notations;
+  /** While this client records evidence. */
+  witness?: Witness;
 }
 
 /** One operation's hold on a session. `act` is the only way to change anything in it, and always asks the guard. */
@@ -76,6 +79,10 @@ export class Driver {
 
   get policy(): Policy {
     return this.environment.policy;
+  }
+
+  get witness(): Witness | undefined {
+    return this.environment.witness;
   }
 
   get notation(): Notation {
@@ -145,6 +152,11 @@ export class Driver {
    */
   async act(action: Action, batch: Batch, onSent?: () => void): Promise<void> {
     this.goOn(action);
+    const guarded = (): Promise<void> => this.guarded(action, batch, onSent);
+    return this.witness?.watch(this, action, guarded) ?? guarded();
+  }
+
+  private async guarded(action: Action, batch: Batch, onSent?: () => void): Promise<void> {
     const cause = { action, verdict: this.judge(action) };
     if (action.kind !== 'scroll' && this.canShow) this.work.doing = describe(action, this.screen);
     const at = this.session.history.situation(this.unchecked);

@@ -76,7 +76,7 @@ export class Masks {
     const repeated = [...byId.values()].filter(({ type }) => type === 'GuiStatusbar' && message?.text.includes(MASK));
     const titleBar = window.unmasked ? [{ ...window, height: window.height / 8 }] : [];
     const holders = [...byId.values()].filter(
-      (element) => element !== window && (this.holders.has(element.id) || element.unmasked),
+      (element) => element !== window && (this.holders.has(element.id) || element.unmasked || showsSecret(element)),
     );
     return [...holders, ...repeated, ...titleBar];
   }
@@ -142,6 +142,11 @@ export class Masks {
     Object.assign(screen, { title: clean(screen.title), mainTitle: clean(screen.mainTitle) });
     if (screen.message) screen.message.text = clean(screen.message.text);
   }
+}
+
+/** SAP GUI hides only what is in a true password field. */
+function showsSecret({ secret, type }: Element): boolean {
+  return secret && type !== 'GuiPasswordField';
 }
 
 function holdsText({ kind, cell }: Element): boolean {

@@ -3,6 +3,7 @@ import { isError } from '../../../bridge/protocol.ts';
 import { MASK } from '../../../bridge/secrets.ts';
 import { takesCommands } from '../../guard/command.ts';
 import { Batch, type Handle, textOf } from '../batch.ts';
+import { namesOf } from '../changes.ts';
 import type { Driver } from '../driver.ts';
 import { mayHaveRun, SapError } from '../errors.ts';
 import { type Element, fieldValue, isField } from '../screen/model.ts';
@@ -110,7 +111,14 @@ export async function attemptWrites(
   const label = writes.map(({ field }) => field.label || field.name).join(', ');
   const noteChanges = (): void => {
     for (const { field, shown, done } of sent) {
-      if (!done.failed && field.kind !== 'command') driver.session.history.noteField(screen, field, shown);
+      if (done.failed || field.kind === 'command') continue;
+      driver.session.history.noteField(screen, field, shown);
+      driver.witness?.entered(driver, {
+        ...namesOf(field),
+        before: fieldValue(field),
+        after: shown,
+        masked: field.secret,
+      });
     }
   };
   try {

@@ -56,6 +56,7 @@ export class GridRow implements Row {
         if (typeof value === 'string') driver.work.typed.set(value, masked === true);
         const change = { group, label: column.title || column.name, before, after: value, masked };
         driver.session.history.changes.noteCell(`${grid.id} ${row} ${column.name}`, change);
+        driver.witness?.entered(driver, change);
       }
     });
     const lost = writes.find(({ value, after }) => after.text !== MASK && !isSameText(after.text, String(value)));

@@ -93,9 +93,11 @@ class Run {
     const { driver } = this;
     if (step.read) {
       for (const target of [step.read].flat()) result.values[target] = shownValue(driver.targets.one(target, READABLE));
+      driver.witness?.checked(driver, 'Read', Object.keys(result.values));
     } else if (step.expect) {
       const problem = await unmet(driver, step.expect);
       if (problem) throw new SapError(`The expectation does not hold: ${problem}.`);
+      if (step.expect.values) driver.witness?.checked(driver, 'Confirmed', Object.keys(step.expect.values));
     } else if (step.if) {
       const holds = !(await unmet(driver, step.if));
       result.subject = holds ? 'true' : 'false';

@@ -1,0 +1,67 @@
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { FileError } from '../../files/errors.ts';
+import { outputPath, writeWhole } from '../../files/output.ts';
+import type { Environment } from '../../sap/driver.ts';
+import { html } from './html.ts';
+import { layOut, summaryOf } from './layout.ts';
+import { Recording } from './record.ts';
+
+export interface Naming {
+  title?: string;
+  file?: string;
+}
+
+/** A recording, and the file that it becomes. */
+export class EvidenceFile extends Recording {
+  private title = 'Work in SAP';
+  private path?: string;
+
+  constructor(
+    private readonly environment: Environment,
+    private readonly folder: string,
+    naming: Naming,
+  ) {
+    super(environment.policy.hasMasks);
+    this.rename(naming);
+  }
+
+  /** An unusable name fails now, and changes nothing. */
+  rename({ title = this.title, file }: Naming): void {
+    if (file !== undefined) {
+      if (!/\.(docx|html)$/i.test(file)) throw new FileError('file must end in .docx or .html.');
+      this.path = outputPath(file, this.folder);
+    }
+    this.title = title;
+  }
+
+  /** Writes the file and ends the recording. After a failure it goes on. */
+  async finish(): Promise<string[]> {
+    const evidence = this.evidence(this.title);
+    const stamp = evidence.ended.toISOString().replace(/[:.]/g, '-');
+    const path = this.path ?? outputPath(`evidence-${stamp}.docx`, this.folder);
+    const blocks = layOut(evidence);
+    const parts = /\.html$/i.test(path)
+      ? html(this.title, blocks)
+      : [await (await import('./docx.ts')).docx(this.title, blocks)];
+    const hash = createHash('sha256');
+    await writeWhole(path, async (stream) => {
+      for (const part of parts) {
+        hash.update(part);
+        if (!stream.write(part)) await once(stream, 'drain');
+      }
+    });
+    this.environment.witness = undefined;
+    const sha256 = hash.digest('hex');
+    await this.environment.audit.note({ event: 'evidence', file: path, sha256 });
+    return [`Wrote ${path}: ${summaryOf(evidence.entries)}.`, ...evidence.limits, `SHA-256: ${sha256}`];
+  }
+
+  async leave(): Promise<void> {
+    await this.finish().catch(() => {
+      // Nobody is left to choose another name.
+      this.path = undefined;
+      return this.finish();
+    });
+  }
+}
