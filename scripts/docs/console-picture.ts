@@ -19,7 +19,7 @@ const CHANGE = [
 const folder = mkdtempSync(join(tmpdir(), 'sapwright-'));
 const { command, link } = notingBrowser(folder);
 const browser = await launchChromium();
-const page = await browser.newPage({ viewport: { width: 1200, height: 720 }, colorScheme: 'light' });
+const page = await browser.newPage({ viewport: { width: 1200, height: 890 }, colorScheme: 'light' });
 const { client, call } = await connect(['--demo'], undefined, { BROWSER: command, SAPWRIGHT_HOME: folder });
 try {
   await call('sap_act', { steps: MATERIAL_LOOKUP });
@@ -28,7 +28,7 @@ try {
   await page.getByRole('img').waitFor();
   const approve = page.getByRole('button', { name: 'Approve', disabled: false });
   await approve.waitFor();
-  await sharp(await page.screenshot({ fullPage: true }))
+  await sharp(await page.screenshot())
     .png({ palette: true, dither: 0 })
     .toFile('docs/console.png');
   await approve.click();

@@ -2,6 +2,9 @@ import { Console } from '../console/console.ts';
 import type { AuditLog } from '../work/audit.ts';
 import type { Flags } from './flags.ts';
 
+/** Some clients first start a server only to probe it, and that one must not leave a dead page. */
+const OPEN_AFTER_MS = 1500;
+
 const openBrowser = async (url: string): Promise<boolean> => (await import('../sapiom/browser.ts')).openInBrowser(url);
 
 /** The console as the flags want it. Nothing listens until it is opened. */
@@ -13,6 +16,6 @@ export function startConsole(flags: Flags, audit: AuditLog, warn: (problem: stri
     audit,
     warn,
   });
-  if (flags.console) void started.open();
+  if (flags.console) setTimeout(() => void started.open(), OPEN_AFTER_MS).unref();
   return started;
 }

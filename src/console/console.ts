@@ -68,7 +68,7 @@ export class Console {
       obey: (command) => this.obey(command),
       state: (isInView) => {
         const { questions, activities, clients } = board;
-        if (isInView) screens.refresh(clients);
+        if (isInView) screens.refresh(clients, questions);
         return { isStopped: this.isStopped, questions, activities, screens: screens.of(clients) };
       },
     });

@@ -1,9 +1,10 @@
+import type { Environment } from '../sap/driver.ts';
 import { explain, Refusal } from '../sap/errors.ts';
 import { glance } from '../sap/glance.ts';
 import type { Session } from '../sap/session.ts';
 import { Operation, type Work } from '../work/operation.ts';
 import type { Client } from './board.ts';
-import type { Shown } from './messages.ts';
+import type { Asked, Shown } from './messages.ts';
 
 const SHORTEST_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = 10_000;
@@ -17,7 +18,8 @@ type View = Omit<Shown, 'client'>;
 /** The latest view of each client's SAP session. */
 export class Screens {
   private readonly views = new WeakMap<Session, View>();
-  private readonly dueAt = new WeakMap<Session, number>();
+  private readonly next = new WeakMap<Session, { at: number; occasion: string }>();
+  private readonly underWay = new WeakSet<Session>();
 
   constructor(private readonly isOn: boolean) {}
 
@@ -28,21 +30,29 @@ export class Screens {
     });
   }
 
-  /** Starts the glances that are due. */
-  refresh(clients: Map<Client, string>): void {
+  /** Starts the glances that are due. A question that comes or goes makes its client's due at once. */
+  refresh(clients: Map<Client, string>, questions: Asked[]): void {
     if (!this.isOn) return;
-    for (const client of clients.keys()) {
-      const session = client.binding.attached;
-      if (!session || (this.dueAt.get(session) ?? 0) > performance.now()) continue;
-      this.dueAt.set(session, Number.POSITIVE_INFINITY);
-      new Operation('the console', (work) => this.renew(client, session, work));
+    for (const [{ binding }, name] of clients) {
+      const session = binding.attached;
+      if (!session || this.underWay.has(session)) continue;
+      const occasion = questions.find(({ client }) => client === name)?.id ?? '';
+      const next = this.next.get(session);
+      if (next?.occasion === occasion && next.at > performance.now()) continue;
+      this.underWay.add(session);
+      new Operation('the console', async (work) => {
+        const startedAt = performance.now();
+        await this.renew(binding.services, session, work);
+        const pause = Math.max((performance.now() - startedAt) * PAUSE_FACTOR, SHORTEST_PAUSE_MS);
+        this.next.set(session, { at: performance.now() + Math.min(pause, LONGEST_PAUSE_MS), occasion });
+        this.underWay.delete(session);
+      });
     }
   }
 
-  private async renew({ binding }: Client, session: Session, work: Work): Promise<void> {
-    const startedAt = performance.now();
+  private async renew(environment: Environment, session: Session, work: Work): Promise<void> {
     try {
-      const seen = await glance(binding.services, session, work);
+      const seen = await glance(environment, session, work);
       if (!seen) return;
       const { system, client, user, transaction, title, message } = seen.screen;
       this.views.set(session, {
@@ -55,12 +65,6 @@ export class Screens {
     } catch (error) {
       const problem = explain(error) ?? 'The screen could not be read.';
       this.views.set(session, error instanceof Refusal ? WITHHELD : { problem });
-    } finally {
-      const pause = Math.min(
-        Math.max((performance.now() - startedAt) * PAUSE_FACTOR, SHORTEST_PAUSE_MS),
-        LONGEST_PAUSE_MS,
-      );
-      this.dueAt.set(session, performance.now() + pause);
     }
   }
 }

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { CHANGE, MIGO, receipt, soon, withConsole } from '../support/console.ts';
 import { auditLog } from '../support/policy.ts';
 import { approves, ERAS, startDemo } from '../support/server.ts';
@@ -37,6 +37,21 @@ describe.each(ERAS)('with a %s client', (era) => {
     expect((await sap.act(...CHANGE)).text).toContain('declined by user');
     expect(sap.log().commits).toEqual([]);
   });
+});
+
+test("an answer on the console withdraws the client's dialog, and an answer in the dialog withdraws nothing", async () => {
+  const person = (question: string) =>
+    question.includes('MAT-001') || page.answer(true).then(() => new Promise(() => {}));
+  const sap = await withConsole({ person, flags: ['--console'] });
+  const page = await sap.visit();
+  const { transport } = sap.client;
+  const received = vi.spyOn(transport, 'onmessage');
+  await sap.act(MIGO, ...receipt('MAT-001'));
+  await soon(() => page.state.questions?.length === 0);
+  await sap.act(...receipt('MAT-002'));
+  const methods = received.mock.calls.flatMap(([{ method }]) => method ?? []);
+  expect(methods).toEqual(['elicitation/create', 'elicitation/create', 'notifications/cancelled']);
+  expect(sap.log().commits).toHaveLength(2);
 });
 
 test("a job's question is answered on the console or through a wait, whichever is first", async () => {

@@ -53,7 +53,7 @@ test('Stop ends a job and refuses every call, until a person resumes on a page',
   });
   const page = await sap.visit();
   await sap.call('sap_table', { file: 'a.csv' });
-  await soon(() => page.state.activities?.[0]?.progress);
+  await soon(() => page.state.activities?.some(({ job, progress }) => job && progress));
   expect(page.state.activities).toMatchObject([{ job: 'job-1', state: 'running', progress: { total: 20_014 } }]);
 
   page.send({ type: 'stop' });

@@ -20,8 +20,10 @@ export function showQuestions(questions: Asked[], send: (command: Command) => vo
     const card = cardOf(question, send);
     byId('questions').append(card);
     cards.set(question.id, card);
+    if (cards.size > 1) continue;
+    scrollTo(0, 0);
     // Never a button, and never away from Stop.
-    if (cards.size === 1 && document.activeElement !== byId('stop')) card.focus();
+    if (document.activeElement !== byId('stop')) card.focus({ preventScroll: true });
   }
   holdApprovals();
 }
