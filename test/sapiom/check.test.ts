@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { join, resolve } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { agentSource, ending, startAuthoring, writeFiles } from '../support/agents.ts';
+import { scratchFolder } from '../support/server.ts';
 
 const DONE = ending('return terminate();');
 const TSCONFIG = {
@@ -86,6 +87,11 @@ test('names each way in which a project can be wrong', async () => {
   const cases: [source: string | undefined, code: string, says: RegExp][] = [
     [undefined, 'NO_ENTRY', /index\.ts/],
     ["import './gone.ts';", 'BUNDLE_FAILED', /gone\.ts.*index\.ts:1/],
+    [
+      "import { VIDEO_MODELS } from '@sapiom/tools'; console.log(VIDEO_MODELS);",
+      'BUNDLE_FAILED',
+      /built-in API has no .*VIDEO_MODELS.*npm install/,
+    ],
     ['export const agent = { name: "unbranded" };', 'NO_DEFINITION', /no agent/],
     [
       agentSource({ a: DONE }, `export const b = defineAgent({ name: 'b', entry: 'a', steps: { a: ${step} } });`),
@@ -186,9 +192,9 @@ test('warns of a guide with an old rules stamp, asking without the key', async (
   onTestFinished(() => void api.close());
   await once(api, 'listening');
   const apiURL = `http://127.0.0.1:${api.address().port}`;
-  const { check, write, folder } = await startAuthoring({ SAPIOM_ENVIRONMENT: 'local' });
   const local = { apiURL, appURL: apiURL, credentials: { apiKey: 'key' } };
-  writeFiles(folder, { '.sapiom/credentials.json': { environments: { local } } });
+  const home = writeFiles(scratchFolder(), { '.sapiom/credentials.json': { environments: { local } } });
+  const { check, write } = await startAuthoring({ SAPIOM_ENVIRONMENT: 'local', HOME: home, USERPROFILE: home });
 
   const { warnings } = await check(agentSource({ a: DONE }));
   expect(requests).toEqual([]);

@@ -272,6 +272,21 @@ test.each([
   });
 });
 
+test('has a built-in answer for calls that change mail and domain settings', async () => {
+  const { run } = await startAuthoring();
+  const a = ending(`const { email, domains } = ctx.sapiom;
+    const { domainId } = await email.domains.create({ domain: 'mine.invalid' });
+    await email.domains.verify(domainId);
+    const { status } = await email.domains.get(domainId);
+    await email.domains.delete(domainId);
+    await email.webhooks.delete((await email.webhooks.create({ url: 'https://mine.invalid' })).id);
+    return terminate([status, await domains.transferOut({ domainName: 'mine.invalid' })]);`);
+  expect(await run(agentSource({ a }))).toMatchObject({
+    output: ['VERIFIED', { domainName: 'mine.invalid', authCode: expect.any(String) }],
+    stubWarnings: [],
+  });
+});
+
 test('prefers packages from the moment that they are installed, and sees every edit', async () => {
   const { run, write } = await startAuthoring();
   const source = `import { defineAgent, terminate } from '@sapiom/agent';

@@ -3,7 +3,7 @@ import { SapiomError } from '../errors.ts';
 import { validateGraph } from './built-in/graph.ts';
 import type { AgentManifest } from './built-in/manifest.ts';
 import { load, suppliedWarnings } from './load.ts';
-import { bundleLocally } from './local-bundle.ts';
+import { bundleLocally, type LocalBundle } from './local-bundle.ts';
 import { entryOf } from './project.ts';
 import { staleGuides } from './rules.ts';
 import { typecheck } from './typecheck.ts';
@@ -18,14 +18,20 @@ export interface Checked {
 export async function check(folder: string, signal?: AbortSignal): Promise<Checked> {
   const dir = resolve(folder);
   entryOf(dir);
+  // Bundling runs none of the project's code, so it can go on meanwhile. A type error is still reported first.
+  const bundling = bundleLocally(dir);
+  bundling.catch(() => {});
   const aboutTypes = await typecheck(dir, signal);
-  const checked = await checkWithoutTypes(dir, signal);
+  const checked = await checkBundle(await bundling, signal);
   return { ...checked, warnings: [...aboutTypes, ...checked.warnings, ...(await staleGuides(dir, signal))] };
 }
 
 /** Runs the project's top-level code, in a process of its own, for 30 s at most. */
 export async function checkWithoutTypes(folder: string, signal?: AbortSignal): Promise<Checked> {
-  const bundle = await bundleLocally(resolve(folder));
+  return checkBundle(await bundleLocally(resolve(folder)), signal);
+}
+
+async function checkBundle(bundle: LocalBundle, signal?: AbortSignal): Promise<Checked> {
   const { manifest, worker } = await load(bundle, signal);
   worker.stop();
   const { name, entry, steps } = manifest;

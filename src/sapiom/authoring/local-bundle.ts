@@ -3,7 +3,16 @@ import { realpathSync } from 'node:fs';
 import { SourceMap } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type BuildContext, type BuildOptions, build, context, type Plugin, type ResolveResult } from 'esbuild';
+import {
+  type BuildContext,
+  type BuildFailure,
+  type BuildOptions,
+  build,
+  context,
+  type Plugin,
+  type ResolveResult,
+} from 'esbuild';
+import { SapiomError } from '../errors.ts';
 import { bundleFailed, NODE_BUNDLE } from './bundle.ts';
 import { BUILT_IN, SUPPLIED } from './fallbacks.ts';
 import { builtInFolder, entryOf, packageOf } from './project.ts';
@@ -22,6 +31,7 @@ const BANNER = `import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);`;
 const OUR_FRAME = /\n +at .*(agent\.cjs|node:internal).*/g;
 const FRAME = /file:\/\/\S*\/definition\.mjs:(\d+):(\d+)/g;
+const NOT_BUILT_IN = /^No matching export in ".*\/authoring\/built-in\/\w+\.ts" for import ("\w+")/;
 
 interface Builder {
   esbuild: BuildContext;
@@ -53,13 +63,21 @@ async function builderFor(dir: string): Promise<Builder> {
 async function rebuild(dir: string, { esbuild, supplied }: Builder): Promise<NonNullable<Builder['last']>> {
   supplied.clear();
   const startedAt = Date.now();
-  const { outputFiles, metafile } = await esbuild.rebuild().catch(bundleFailed);
+  const { outputFiles, metafile } = await esbuild.rebuild().catch(explainFailure);
   const code = outputFiles?.[0]?.contents ?? new Uint8Array();
   const inputs = Object.keys(metafile?.inputs ?? {}).map((input) => resolve(dir, input));
   return {
     bundle: { dir, code, sha256: createHash('sha256').update(code).digest('hex'), supplied: [...supplied].sort() },
     isCurrent: unchangedSince(startedAt, dir, inputs),
   };
+}
+
+function explainFailure(failure: BuildFailure): Promise<never> {
+  const name = NOT_BUILT_IN.exec(failure.errors?.[0]?.text ?? '')?.[1];
+  if (!name) return bundleFailed(failure);
+  throw new SapiomError('BUNDLE_FAILED', `The Sapiom SDK is not installed, and the built-in API has no ${name}.`, {
+    hint: 'Check the name, or run npm install in the project to get the whole SDK.',
+  });
 }
 
 /** Turns places in the bundle into places in the source. The map is made only now, as most runs need none. */
