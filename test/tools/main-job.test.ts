@@ -36,7 +36,10 @@ describe.skipIf(skipReason('wine'))('through the published sidecar and real COM'
     const logFile = join(scratchFolder(), 'sap.jsonl');
     const { bridgeCommand, env, stop } = await startStandIn(createSimulator({ options, logFile }).desktop);
     onTestFinished(stop);
-    const server = await startServer(['--bridge-command', bridgeCommand, ...flags], { env, person: approves });
+    const server = await startServer(['--bridge-command', bridgeCommand, '--job-after', '250', ...flags], {
+      env,
+      person: approves,
+    });
     return { ...server, log: () => readLog(logFile) };
   }
 
