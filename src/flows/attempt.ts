@@ -71,8 +71,13 @@ export class Attempt extends Driver {
   }
 
   async run(): Promise<Outcome> {
+    const { lines, steps } = this.item.document;
+    const rows = `Sheet row ${lines.map(({ number }) => number).join(', ')}`;
+    this.witness?.worksOn(this, rows);
     await this.look();
-    const outcome = this.outcomeOf(await runSteps(this, this.item.document.steps));
+    const outcome = this.outcomeOf(await runSteps(this, steps));
+    if (outcome.status === 'failed' || outcome.status === 'check in SAP')
+      this.witness?.failed(this.work.title, `${outcome.status}: ${outcome.message}`, this.work, rows);
     if (this.setting.mode !== 'run' || outcome.status === 'no commit') return outcome;
     const { status, message, number, changes } = outcome;
     const state = status === 'done' ? 'done' : status === 'failed' ? 'open' : 'uncertain';

@@ -135,6 +135,26 @@ test('a blocked transaction is withheld, however it was reached', async () => {
   expect(pictures).toHaveLength(2);
 });
 
+test("a flow's record names the plan, and each row with its own commit", async () => {
+  const sap = await record({ flags: withPolicy({ mask: ['MAKTX'] }) });
+  await sap.call('sap_flow', { action: 'save', name: 'rename', steps: change('{{Text}}', '{{Material}}') });
+  const rows = ['001', '013', '002', '003'].map((number) => `MAT-${number},Hidden ${number}`);
+  writeFileSync(join(sap.folder, 'rows.csv'), ['Material,Text', ...rows].join('\n'));
+  await sap.call('sap_flow', { action: 'run', name: 'rename', data: 'rows.csv', parallel: 2 });
+  const { text, reply } = await sap.stop();
+  expect(reply).toContain('3 commits approved, 0 not approved');
+  expect(text).toMatch(/Run the flow "rename" for 4 rows[^|]*\nSHA-256: \w{64}[^|]*\|Approved by the user/);
+  for (const [row, material] of [
+    [2, 1],
+    [4, 2],
+    [5, 3],
+  ])
+    expect(text).toMatch(new RegExp(`Sheet row ${row}\n([^|]*\\|){3}Success M3 801: Material MAT-00${material}`));
+  expect(text).toMatch(/Sheet row 3\nPress Enter\|Error M3 020/);
+  expect(text).toContain('session 2');
+  expect(text).not.toMatch(/Hidden|\d\. Screen changed outside/);
+});
+
 test('a bad or taken name loses nothing', async () => {
   const sap = await record({}, { file: 'taken.html' });
   await sap.act({ transaction: 'MM03' });

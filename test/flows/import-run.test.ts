@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { importScript } from '../../src/flows/import/index.ts';
 import { approves, declines, startDemo } from '../support/server.ts';
@@ -96,4 +98,31 @@ test('a key of a blocked favourite shows nothing of it', async () => {
     'wnd[0]/usr/cntlIMAGE_CONTAINER/shellcont/shell/shellcont[0]/shell doubleClickNode "F00004"',
   ]);
   expect([sap.isError, sap.text]).toEqual([true, expect.stringMatching(/SU01.*blocked/)]);
+});
+
+async function importing(lines: string[], args = {}) {
+  const sap = await startDemo({ person: approves, flags: ['--output-dir', '.'] });
+  writeFileSync(join(sap.folder, 'Script1.vbs'), recording(...lines));
+  const flow = (action: string, rest = {}) => sap.call('sap_flow', { action, name: 'recorded', ...rest });
+  return { ...sap, flow, ...(await flow('import', { file: 'Script1.vbs', ...args })) };
+}
+
+test('sap_flow imports a recording, and runs it for a sheet', async () => {
+  const lines = [...changeDescription('"MAT-002"', 'text'), 'MsgBox "Done"'];
+  const sap = await importing(lines, { values: { Material: 'MAT-002' } });
+  expect(sap.text).toMatch(/^Saved.*Columns: Material, text.*Left out:\n +Line 26, before step 8: MsgBox "…"/s);
+  writeFileSync(join(sap.folder, 'rows.csv'), 'Material,Text\nMAT-004,Four\nMAT-005,Five');
+  expect((await sap.flow('run', { data: 'rows.csv' })).text).toContain('2 done');
+  expect(sap.log().commits).toMatchObject([{ key: 'MAT-004' }, { key: 'MAT-005' }]);
+  expect(sap.questions).toHaveLength(1);
+});
+
+test('with a line missing nothing is saved, and every such line is named', async () => {
+  const sap = await importing([...start('/nMM02'), ...Array(30).fill('Unknown'), '', 'Unknown']);
+  expect(sap.isError).toBe(true);
+  expect(sap.text).toMatch(
+    /^Not saved.*\n1. \{"transaction":"MM02"\}.*Line 18, before step 2.*Line 42,.*Lines 43-47, 49 /s,
+  );
+  expect((await sap.flow('list')).text).toBe('No flows.');
+  expect((await sap.flow('import', { file: 'gone.vbs' })).text).toContain('There is no file');
 });

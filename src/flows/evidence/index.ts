@@ -22,7 +22,7 @@ export class EvidenceFile extends Recording {
     private readonly folder: string,
     naming: Naming,
   ) {
-    super(environment.policy.hasMasks);
+    super();
     this.rename(naming);
   }
 

@@ -43,13 +43,19 @@ export function layOut({ title, started, ended, entries, limits }: Evidence): Bl
       ['Contents', summaryOf(entries)],
     ]),
     ...limits.map((text): Block => ({ kind: 'warning', text })),
+    ...questionsOf(numbered),
     { kind: 'section', text: 'Commits and approvals' },
     tableOrNone(
       [7, 25, 27, 21, 20],
       ['Step', 'Action', 'Changes', 'Approval', 'Result'],
       commits.map((entry) => [
         entry.number,
-        [hasLogons && entry.logon, [entry.transaction, entry.commit?.document].filter(Boolean).join(': '), entry.title]
+        [
+          entry.subject,
+          hasLogons && entry.logon,
+          [entry.transaction, entry.commit?.document].filter(Boolean).join(': '),
+          entry.title,
+        ]
           .filter(Boolean)
           .join('\n'),
         changesOf(entry),
@@ -61,7 +67,11 @@ export function layOut({ title, started, ended, entries, limits }: Evidence): Bl
     tableOrNone(
       [7, 25, 68],
       ['Step', 'Action', 'Cause'],
-      problems.map(({ number, title, problem = '' }) => [number, title, problem]),
+      problems.map(({ number, subject, title, problem = '' }) => [
+        number,
+        subject ? `${subject}\n${title}` : title,
+        problem,
+      ]),
     ),
     { kind: 'section', text: 'Review' },
     {
@@ -74,9 +84,10 @@ export function layOut({ title, started, ended, entries, limits }: Evidence): Bl
     ...ABOUT.map((text): Block => ({ kind: 'note', text })),
     { kind: 'section', text: 'Steps' },
     ...numbered.flatMap((entry) => {
-      const { at, logon, session, transaction, screen } = entry;
+      const { at, logon, session, transaction, screen, subject } = entry;
       const place = [
         moment(at),
+        subject,
         hasLogons && logon,
         hasSessions && session && `session ${session}`,
         transaction,
@@ -93,6 +104,17 @@ export function summaryOf(entries: Entry[]): string {
   const pictures = entries.reduce((sum, { pictures }) => sum + pictures.length, 0);
   const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
   return `${counted(entries.length, 'step')}, ${counted(pictures, 'picture')}, ${counted(approved, 'commit')} approved, ${commits.length - approved} not approved`;
+}
+
+function questionsOf(entries: (Entry & { number: string })[]): Block[] {
+  const rows = entries.flatMap(({ number, commit, decision, facts }) =>
+    decision && !commit ? [[number, facts.map(([, text]) => text).join('\n'), decisionOf(decision)]] : [],
+  );
+  if (rows.length === 0) return [];
+  return [
+    { kind: 'section', text: 'Plans and other questions' },
+    tableOrNone([7, 72, 21], ['Step', 'Question', 'Answer'], rows),
+  ];
 }
 
 function stepOf(entry: Entry, number: string, place: string): Block[] {

@@ -16,6 +16,8 @@ export interface Entry {
   /** System, client and user. */
   logon?: string;
   session?: number;
+  /** The rows of a sheet that it was for. */
+  subject?: string;
   transaction?: string;
   /** Its title. */
   screen?: string;

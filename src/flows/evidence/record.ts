@@ -2,10 +2,8 @@ import { OutcomeUnknown } from '../../../bridge/errors.ts';
 import { MASK } from '../../../bridge/secrets.ts';
 import type { Action } from '../../guard/model.ts';
 import { shownValue } from '../../sap/actions/fields.ts';
-import { describe } from '../../sap/approval.ts';
 import type { Driver } from '../../sap/driver.ts';
 import { explain } from '../../sap/errors.ts';
-import { fieldValue, fingerprintOf, isField, placeOf, type Screen } from '../../sap/screen/model.ts';
 import { READABLE } from '../../sap/screen/targets.ts';
 import type { Session } from '../../sap/session.ts';
 import type { Witness } from '../../sap/witness.ts';
@@ -13,11 +11,13 @@ import type { Work } from '../../work/operation.ts';
 import type { Change, Question, Response } from '../../work/question.ts';
 import { Album } from './album.ts';
 import { type Entry, type Evidence, shown } from './model.ts';
+import { answerOf, isSame, placeIn, titleOf, viewOf } from './screens.ts';
 
 const MOST_ENTRIES = 5000;
 const MOST_VALUES = 50_000;
 const WITHHELD = 'The policy blocks this transaction, so its screen is withheld.';
-const MESSAGE_TYPES: Record<string, string> = { S: 'Success', I: 'Information', W: 'Warning', E: 'Error', A: 'Abort' };
+/** The rest of a question shows values to the person, masked ones included. */
+const PLAN_TERM = /^(Flow|File|SHA-256|Batch|Accepted warnings): /;
 
 /** How far the record has followed one session. */
 interface Thread {
@@ -33,14 +33,12 @@ export abstract class Recording implements Witness {
   private readonly started = new Date();
   private readonly entries: Entry[] = [];
   private readonly threads = new WeakMap<Session, Thread>();
+  private readonly subjects = new WeakMap<Driver, string>();
   private readonly album = new Album();
   private values = 0;
   private fullSince?: Date;
   /** A call that stops at it gets no entry of its own. */
   private lastProblem?: string;
-
-  /** Where the policy masks anything, a question's details are not kept, since they show it to the person. */
-  constructor(private readonly hasMasks: boolean) {}
 
   abstract leave(): Promise<void>;
 
@@ -58,6 +56,10 @@ export abstract class Recording implements Witness {
     const entry = this.add(seen ? 'Screen changed outside this record' : 'Screen at the start', driver);
     if (!driver.canShow) entry.facts.push(['Screen', WITHHELD]);
     else await this.album.take(driver, entry, driver.screen.title, false);
+  }
+
+  worksOn(driver: Driver, subject: string): void {
+    this.subjects.set(driver, subject);
   }
 
   async watch(driver: Driver, action: Action, perform: () => Promise<void>): Promise<void> {
@@ -86,7 +88,8 @@ export abstract class Recording implements Witness {
     const [headline = '', ...details] = message.split('\n');
     const entry = (driver && this.threadOf(driver).acting) || this.add('Question to the user');
     entry.decision = { answer, channel, at: new Date() };
-    if (!commit) entry.facts.push(['Question', this.hasMasks ? headline : [headline, ...details].join('\n')]);
+    if (!commit)
+      entry.facts.push(['Question', [headline, ...details.filter((line) => PLAN_TERM.test(line))].join('\n')]);
     else if (!driver?.canShow) entry.commit = { changes: [] };
     else
       entry.commit = {
@@ -96,11 +99,12 @@ export abstract class Recording implements Witness {
       };
   }
 
-  failed(tool: string, cause: string, work: Work): void {
+  failed(tool: string, cause: string, work: Work, subject?: string): void {
     // A script's calls are recorded one by one, and the other tools do nothing in SAP.
     if (!tool.startsWith('sap_') || /^sap_(evidence|job)$/.test(tool)) return;
     const [problem = ''] = withoutSecrets(cause, work).split(/\n| Candidates: /);
-    if (!this.lastProblem || !problem.includes(this.lastProblem)) this.add(`${tool} stopped`).problem = problem;
+    if (!this.lastProblem || !problem.includes(this.lastProblem))
+      Object.assign(this.add(`${tool} stopped`), { problem, subject });
     this.lastProblem = undefined;
   }
 
@@ -160,6 +164,7 @@ export abstract class Recording implements Witness {
     if (this.fullSince || this.entries.length >= MOST_ENTRIES || this.values >= MOST_VALUES)
       this.fullSince ??= entry.at;
     else this.entries.push(entry);
+    entry.subject = driver && this.subjects.get(driver);
     const { identity, target } = driver?.session ?? {};
     if (identity) entry.logon = `${identity.system}, client ${identity.client}, user ${identity.user}`;
     return Object.assign(entry, placeIn(driver?.canShow ? driver.screen : undefined), {
@@ -181,31 +186,6 @@ function commits(driver: Driver, action: Action): boolean {
     // The action itself will be refused.
     return false;
   }
-}
-
-function placeIn(screen?: Screen): Pick<Entry, 'transaction' | 'screen'> {
-  return { transaction: screen?.transaction, screen: screen?.title };
-}
-
-function titleOf(action: Action, screen?: Screen): string {
-  if (action.kind === 'logon') return 'Log on';
-  return screen ? describe(action, screen) : 'Action on a withheld screen';
-}
-
-function answerOf({ message, level, title }: Screen): string | undefined {
-  if (!message) return level > 0 ? `Popup "${title}"` : undefined;
-  return `${[MESSAGE_TYPES[message.type], message.code].filter(Boolean).join(' ')}: ${message.text}`;
-}
-
-function isSame(before: Screen, after: Screen): boolean {
-  return fingerprintOf(before) === fingerprintOf(after);
-}
-
-/** Without what reading a table changes. */
-function viewOf(driver: Driver): string {
-  if (!driver.canShow) return 'not shown';
-  const { screen } = driver;
-  return JSON.stringify([placeOf(screen), screen.title, screen.elements.filter(isField).map(fieldValue)]);
 }
 
 function masked(change: Change): Change {

@@ -34,7 +34,8 @@ export interface Imported {
 export function importScript(bytes: Buffer, encoding?: string): Imported {
   checkSize(bytes.length);
   const text = decodeText(bytes, encoding);
-  if (text.includes('\0')) throw new FileError('It is not a text file. If it is UTF-16, set encoding to utf-16le.');
+  if (text.includes('\0'))
+    throw new FileError('It is not a text file. If it is UTF-16, set sheet.encoding to utf-16le.');
   const statements = statementsOf(text);
   if (statements.length > MOST_STATEMENTS)
     throw new FileError(`It has more than ${MOST_STATEMENTS} statements, which is the limit. Split it.`);

@@ -40,7 +40,7 @@ export class Translation {
     if (isSecret(id) && member === 'text=') return new Unread('It types a password, which is never kept.');
     for (const arg of args) {
       if (typeof arg === 'string' && arg.includes('\uFFFD'))
-        return new Unread('Its text is not UTF-8. Set encoding to the code page, such as windows-1252.');
+        return new Unread('Its text is not UTF-8. Set sheet.encoding to the code page, such as windows-1252.');
       if (typeof arg === 'string' && arg.includes('{{'))
         return new Unread('Its text would be taken for a placeholder.');
     }

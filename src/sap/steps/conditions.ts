@@ -27,6 +27,7 @@ export async function unmet(driver: Driver, condition: Condition): Promise<strin
   for (const [target, wanted] of Object.entries(values)) {
     const field = targets.atMostOne(target, READABLE);
     if (!field) return `${quote(target)} is not on the screen`;
+    if (field.secret) return `${nameOf(field)} is masked, and cannot be compared`;
     if (!(await holdsValue(driver, field, wanted)))
       return field.secret
         ? `${nameOf(field)} is secret or masked, and cannot be compared`
@@ -52,7 +53,6 @@ function contains(text: string, part: string): boolean {
 
 async function holdsValue(driver: Driver, field: Element, wanted: FieldInput): Promise<boolean> {
   const value = fieldValue(field);
-  if (field.secret) return false;
   if (typeof value === 'boolean' || typeof wanted === 'boolean') return value === wanted;
   if (field.kind === 'dropdown' && field.key.trim() === wanted) return true;
   return showsValue(driver, value, wanted);

@@ -3,6 +3,7 @@ import { inputPath } from '../../files/output.ts';
 import { type Data, dataOfFile, dataOfRecords, record, sheetSettings } from '../../flows/data.ts';
 import { FlowError } from '../../flows/errors.ts';
 import { columnNames, columnsOf, type Flow, keyColumnsOf } from '../../flows/flow.ts';
+import { importNotes } from '../../flows/import/report.ts';
 import { MARKS, markRows } from '../../flows/mark.ts';
 import { stepsOfTrail, withNames } from '../../flows/recorded.ts';
 import { MOST_SESSIONS, type Surroundings } from '../../flows/request.ts';
@@ -15,7 +16,7 @@ import { type Context, describedAs, type Reply, tool } from '../tool.ts';
 const object = z.looseObject({});
 
 const input = z.strictObject({
-  action: z.enum(['save', 'list', 'show', 'check', 'run', 'mark']),
+  action: z.enum(['save', 'import', 'list', 'show', 'check', 'run', 'mark']),
   name: z.string().optional(),
   steps: z.array(object).optional(),
   key: describedAs(z.unknown(), columnNames).optional(),
@@ -39,6 +40,7 @@ export const flow = tool({
   toolsets: ['core'],
   description: `Repeat sap_act steps for every row of a sheet, with one approval and never twice.
 save: steps with "{{Column}}" as values (force a type: {"text"|"decimal"|"date"|"checkbox":"{{Column}}"}), or without steps what was just done (values {Column: value} picks what varies). key: the columns that identify a row. group_by: columns whose rows make one document, with {"each":[steps]} for its lines.
+import: save a recorder .vbs file.
 run: for each row of data (.xlsx, .csv), or once with values. A blank cell leaves the field alone, <clear> empties it. Done rows are skipped unless batch is new. parallel: sessions. sheet: {name,hidden,lastRow,encoding,separator,decimal,date}. file: the result workbook.
 check: as run, stopping before each commit.
 mark: the user settles "check in SAP" rows of data.`,
@@ -50,6 +52,7 @@ mark: the user settles "check in SAP" rows of data.`,
     if (action === 'list') return { text: store.names.map((name) => listLine(store, name)).join('\n') || 'No flows.' };
     if (!name) throw new FlowError(`${action} needs the name of the flow.`);
     if (action === 'save') return save(name, await stepsToSave(args, context), args, store);
+    if (action === 'import') return importRecording(name, args, context, store);
     const flow = store.load(name);
     if (action === 'show') return { text: flowText(flow) };
 
@@ -82,6 +85,21 @@ function save(name: string, steps: FlowStep[], { key, group_by }: Args, store: F
     !isChecked && 'It has no expect step. check proposes one on the document number, company code and plant.',
   ];
   return { text: lines.filter(Boolean).join('\n') };
+}
+
+/** With a line missing, the steps could save something else than the script did, so they are only a draft. */
+async function importRecording(name: string, args: Args, { outputFolder }: Context, store: FlowStore): Promise<Reply> {
+  const { file, sheet, values } = args;
+  if (!file) throw new FlowError('import needs file: the path of the script.');
+  const { importFile } = await import('../../flows/import/index.ts');
+  const imported = await importFile(inputPath(file, outputFolder), sheet?.encoding);
+  const { steps, unread } = imported;
+  const notes = importNotes(imported);
+  if (steps.length > 0 && !unread.some(({ isGap }) => isGap))
+    return { text: [save(name, values ? withNames(steps, values) : steps, args, store).text, ...notes].join('\n') };
+  const cause = `Not saved: ${steps.length > 0 ? 'lines are missing. Complete these steps, and save them' : 'the script gives no step'}.`;
+  const draft = steps.map((step, index) => `${index + 1}. ${JSON.stringify(step)}`);
+  return { text: [cause, ...draft, ...notes].join('\n'), isError: true, cause };
 }
 
 async function dataOf(flow: Flow, { data, values, sheet }: Args, { outputFolder }: Context): Promise<Data> {
