@@ -1,12 +1,13 @@
 // Prints a Markdown table. `npm run bench -- screens` runs one group.
 import { map } from './map.ts';
 import { sapiom } from './sapiom.ts';
+import { flows } from './flows.ts';
 import { screens } from './screens.ts';
 import { sidecar } from './sidecar.ts';
 import { startUp } from './start-up.ts';
 import { tables } from './tables.ts';
 
-const GROUPS = { 'start-up': startUp, screens, tables, sidecar, map, sapiom };
+const GROUPS = { 'start-up': startUp, screens, tables, flows, sidecar, map, sapiom };
 const wanted = process.argv.slice(2);
 
 console.log('| Measure | Result | Target | |\n|---|---|---|---|');

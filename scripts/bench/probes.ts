@@ -30,6 +30,10 @@ export async function comCalls(logFile: string, run: () => Promise<unknown>): Pr
   return read().slice(before);
 }
 
+export function commitsIn(logFile: string): number {
+  return readFileSync(logFile, 'utf8').match(/"event":"commit"/g)?.length ?? 0;
+}
+
 export function sum(numbers: number[]): number {
   return numbers.reduce((total, number) => total + number, 0);
 }

@@ -2,6 +2,7 @@ import { Argument, Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { CLIENTS, printConfig } from './config.ts';
 import { type Flags, withServerFlags } from './flags.ts';
+import { addFlowCommands } from './flow-commands.ts';
 import { serve } from './serve.ts';
 
 const USAGE_ERROR = 2;
@@ -26,6 +27,8 @@ program
     const { doctor } = await import('./doctor/index.ts');
     process.exit((await doctor(program.opts<Flags>(), live, manifest.version)) ? 0 : 1);
   });
+
+addFlowCommands(program);
 
 program
   .command('simulate')

@@ -22,6 +22,7 @@ import { homeFolder, outputFolder } from './home.ts';
 import type { Rules } from './policy.ts';
 
 export interface Runtime {
+  services: Omit<Services, 'rights'>;
   /** Gives a new client its own hold on SAP. */
   admit(rights: Rights): Calls;
   stop(): Promise<void>;
@@ -58,6 +59,7 @@ export async function startRuntime(flags: Flags, rules: Rules): Promise<Runtime>
   const admitted = new Set<Calls>();
   process.once('exit', discardUnfinished);
   return {
+    services,
     admit(rights) {
       const client: Client = { binding: new Binding({ ...services, rights }), rights, jobs: new Jobs() };
       const calls: Calls = new Calls(pipeline, client, () => {

@@ -110,7 +110,10 @@ class Builder {
   private label(lines: Line[], isDeclared: boolean): string {
     const columns = isDeclared || this.openers.length === 0 ? this.keys : this.openers;
     const values = columns.map((column) => plainOf(lines[0]?.values[column])).filter(Boolean);
-    const key = values.join(', ').replace(/\s+/g, ' ').slice(0, LABEL_LENGTH);
+    const key = values
+      .join(', ')
+      .replace(/[\s\p{C}]+/gu, ' ')
+      .slice(0, LABEL_LENGTH);
     const more = lines.length > 1 ? ` and ${lines.length - 1} more` : '';
     return `Row ${lines[0]?.number}${more}${key && ` (${key})`}`;
   }

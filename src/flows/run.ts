@@ -47,7 +47,7 @@ export async function runFlow(request: Request, surroundings: Surroundings): Pro
 
 /** Validates every row, and only then takes the session and the journal. */
 export async function withLedger<T>(
-  { flow, data, batch = '' }: Pick<Request, 'flow' | 'data' | 'batch'>,
+  { flow, data, batch }: Pick<Request, 'flow' | 'data' | 'batch'>,
   { binding, work, store }: Surroundings,
   use: (ledger: Ledger, driver: Driver) => Promise<T>,
 ): Promise<T> {
@@ -55,7 +55,7 @@ export async function withLedger<T>(
   return binding.drive(work, (driver) => {
     const { identity } = driver.session;
     if (!identity) throw new FlowError('Nobody is logged on in this SAP session.');
-    const scope = { flow: flow.name, system: identity.system, client: identity.client, batch };
+    const scope = { flow: flow.name, system: identity.system, client: identity.client, batch: batch?.trim() ?? '' };
     return Journal.hold(store.folderOf('journals', flow), scope, (journal) =>
       use(new Ledger(flow, documents, journal), driver),
     );

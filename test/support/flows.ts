@@ -57,7 +57,7 @@ export async function resultOf(text: string) {
 
 /** The simulator with a person who approves, and a flow that is already saved. */
 export async function startWithFlow(
-  flow: { name: string; steps: object[] },
+  flow: { name: string; steps: object[]; group_by?: string[] },
   options: Parameters<typeof startDemo>[0] = {},
 ) {
   const folder = options.folder ?? scratchFolder();

@@ -3,22 +3,25 @@ import { type AddressInfo, createServer } from 'node:net';
 import { join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { Bridge } from '../../bridge/client.ts';
-import type { Operation, Scalar } from '../../bridge/protocol.ts';
+import type { Channel, Method, Operation, Params, Scalar } from '../../bridge/protocol.ts';
 import { serveChannel } from '../../bridge/serve.ts';
 import { createSimulator } from '../../src/simulator/index.ts';
 import { type Options, readLog, scratchFolder, startServer } from './server.ts';
 
-/** The server on a simulator that the test can work in too, as the user at the keyboard would. */
-export async function startSharedDesktop({
-  switches = {},
-  flags = [],
-  ...options
-}: Options & { switches?: Record<string, string>; flags?: string[] } = {}) {
+/** A simulator that outlives any server, which reaches it by `flags`. `onRequest` sees each of their requests first. */
+export async function hostDesktop(switches: Record<string, string> = {}, onRequest?: (params: Params[Method]) => void) {
   const logFile = join(scratchFolder(), 'sap.jsonl');
   const { channel } = createSimulator({ options: switches, logFile });
+  const watched: Channel = {
+    request(method, params, signal) {
+      onRequest?.(params);
+      return channel.request(method, params, signal);
+    },
+    close: () => channel.close(),
+  };
   const listener = createServer({ noDelay: true }, (socket) => {
     socket.on('error', () => {});
-    void serveChannel(channel, socket, socket).then(() => socket.destroy());
+    void serveChannel(watched, socket, socket).then(() => socket.destroy());
   }).listen(0, '127.0.0.1');
   await once(listener, 'listening');
   onTestFinished(() => void listener.close());
@@ -41,6 +44,16 @@ export async function startSharedDesktop({
 
   const { port } = listener.address() as AddressInfo;
   const command = `"${process.execPath}" "${resolve('test/support/relay.js')}" ${port}`;
-  const server = await startServer(['--bridge-command', command, ...flags], options);
-  return { ...server, user, log: () => readLog(logFile) };
+  return { flags: ['--bridge-command', command], bridge, user, log: () => readLog(logFile) };
+}
+
+/** The server on a simulator that the test can work in too, as the user at the keyboard would. */
+export async function startSharedDesktop({
+  switches = {},
+  flags = [],
+  ...options
+}: Options & { switches?: Record<string, string>; flags?: string[] } = {}) {
+  const desktop = await hostDesktop(switches);
+  const server = await startServer([...desktop.flags, ...flags], options);
+  return { ...server, user: desktop.user, log: desktop.log };
 }

@@ -1,0 +1,121 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { FlowStore } from '../../src/flows/store.ts';
+import { RECEIVE, RENAME, receipts, renames, writeCsv } from '../support/flows.ts';
+import { readLog, SERVER, scratchFolder } from '../support/server.ts';
+
+/** util-linux's `script` gives the command a terminal. */
+const hasScript = process.platform === 'linux' && spawnSync('script', ['--version']).status === 0;
+
+function desk(flow: Parameters<FlowStore['save']>[0] = RENAME, rows = renames([1, 2, 3])) {
+  const folder = scratchFolder();
+  const [home, log] = [join(folder, 'home'), join(folder, 'sap.jsonl')];
+  const store = new FlowStore(home);
+  store.save(flow);
+  writeCsv(folder, rows);
+  const run = async (command: string, flags: string[] = [], answer?: string) => {
+    const args = [
+      SERVER,
+      command,
+      flow.name,
+      '--data',
+      'rows.csv',
+      '--demo-log',
+      log,
+      '--output-dir',
+      folder,
+      ...flags,
+    ];
+    const line = [process.execPath, ...args].map((word) => `'${word}'`).join(' ');
+    const options = { cwd: folder, env: { ...process.env, SAPWRIGHT_HOME: home } };
+    const child =
+      answer === undefined
+        ? spawn(process.execPath, args, options)
+        : spawn('script', ['-qec', line, '/dev/null'], options);
+    let [output, answered] = ['', false];
+    const take = (chunk: Buffer) => {
+      output += chunk;
+      if (!answered && (answered = output.includes('Type yes'))) child.stdin.write(`${answer}\r`);
+    };
+    child.stdout.on('data', take);
+    child.stderr.on('data', take);
+    if (answer === undefined) child.stdin.end('yes\n');
+    const [code] = await once(child, 'close');
+    return { code, output };
+  };
+  return { folder, store, run, log: () => readLog(log) };
+}
+
+describe('sapwright run without a terminal', () => {
+  test('touches nothing without an approval, and takes no yes from a pipe', async () => {
+    const { run, log } = desk();
+    expect(await run('run')).toMatchObject({ code: 3, output: expect.stringContaining('no person has approved') });
+    expect((await run('approve')).code).toBe(3);
+    expect(log().actions).toEqual([]);
+  });
+
+  test('checks, and tells a bad row from a bad sheet', async () => {
+    const { run, folder, log } = desk();
+    expect(await run('run', ['--check'])).toMatchObject({ code: 0, output: expect.stringContaining('3 ready') });
+    writeCsv(folder, renames([1, 13]));
+    expect((await run('run', ['--check'])).code).toBe(1);
+    writeCsv(folder, [['Material'], ['MAT-001']]);
+    expect(await run('run')).toMatchObject({ code: 2, output: expect.stringContaining('no column "Description"') });
+    expect(log().commits).toEqual([]);
+  });
+
+  test('names its flags when several sessions are open', async () => {
+    const { run } = desk();
+    const two = ['--check', '--demo-option', 'sessions=2'];
+    expect(await run('run', two)).toMatchObject({ code: 2, output: expect.stringContaining('--system or --session') });
+    expect((await run('run', [...two, '--session', '0,1'])).code).toBe(0);
+  });
+});
+
+describe.runIf(hasScript)('sapwright run at a terminal', () => {
+  test('asks once, and shows progress', async () => {
+    const { run, log } = desk(RENAME, renames([1, 13, 3]));
+    expect((await run('run', [], 'y')).code).toBe(3);
+    expect(log().commits).toEqual([]);
+    const { code, output } = await run('run', [], 'yes');
+    expect(output).toMatch(/0 of 3 rows[^]*for 3 rows in DEV[^]*2 done, 1 failed/);
+    expect([code, log().commits.length]).toEqual([1, 2]);
+  });
+
+  test('approves one plan for a scheduler, and no other', async () => {
+    const { run, folder, store, log } = desk();
+    expect((await run('approve', [], 'yes')).code).toBe(0);
+    expect(log().commits).toEqual([]);
+
+    expect((await run('run', ['--batch', 'other'])).code).toBe(3);
+    expect((await run('run', ['--demo-option', 'host=both', '--system', 'PRD'])).code).toBe(3);
+    writeCsv(folder, renames([1, 2, 4]));
+    expect((await run('run')).code).toBe(3);
+    writeCsv(folder, renames([1, 2, 3]));
+    store.save({ ...RENAME, steps: [...RENAME.steps, { key: 'Enter' }] });
+    expect((await run('run')).code).toBe(3);
+    expect(log().commits).toEqual([]);
+
+    store.save(RENAME);
+    expect(await run('run', ['--parallel', '2'])).toMatchObject({ code: 0, output: expect.stringContaining('3 done') });
+    expect(await run('run')).toMatchObject({ code: 0, output: expect.stringContaining('3 skipped') });
+  });
+
+  test('a no withdraws the approval', async () => {
+    const { run } = desk();
+    await run('approve', [], 'yes');
+    await run('approve', [], 'no');
+    expect((await run('run')).code).toBe(3);
+  });
+
+  test('exits with 4 until an uncertain row is marked', async () => {
+    const { run, log } = desk(RECEIVE, receipts(2, 1));
+    expect((await run('run', ['--demo-option', 'crash=btn[23].Press'], 'yes')).code).toBe(4);
+    expect((await run('mark', ['--rows', '2', '--as', 'done'])).code).toBe(3);
+    expect((await run('mark', ['--rows', '2', '--as', 'done'], 'yes')).code).toBe(0);
+    expect((await run('run')).code).toBe(0);
+    expect(log().commits).toHaveLength(2);
+  });
+});

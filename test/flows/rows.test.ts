@@ -1,0 +1,137 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import type { SheetCell } from '../../src/files/sheet/index.ts';
+import type { SheetNotation } from '../../src/flows/cells.ts';
+import { dataOfRecords } from '../../src/flows/data.ts';
+import { documentsOf } from '../../src/flows/documents.ts';
+import { parseFlow } from '../../src/flows/flow.ts';
+import { RECEIVE, RENAME, renames, startWithFlow, writeWorkbook } from '../support/flows.ts';
+import { ENTER } from '../support/steps.ts';
+
+const flowOf = (draft: object) => parseFlow({ version: 1, name: 'f', ...draft });
+const LATER = [{ transaction: 'X' }, { set: { A: 'a' } }, ENTER];
+
+/** What goes into a field for each cell of a column. */
+function typed(cells: (string | SheetCell)[], value: unknown = '{{C}}', notation: SheetNotation = {}) {
+  const rows = cells.map((cell, index) => ({
+    number: index + 2,
+    cells: { C: typeof cell === 'string' ? ({ type: 'text', text: cell } as const) : cell },
+  }));
+  const documents = documentsOf(flowOf({ steps: [...LATER, { set: { F: value } }] }), { rows, notation });
+  return documents.map(({ steps }) => steps[LATER.length]?.set?.F);
+}
+const number = (decimal: string, shown = decimal) => ({ type: 'number', decimal, shown }) as const;
+const amounts = (...decimals: string[]) => decimals.map((decimal) => ({ decimal }));
+
+describe('cells', () => {
+  test.each<[string, Parameters<typeof typed>, unknown[]]>([
+    [
+      'keys keep their zeros',
+      [['0010', number('10', '0000010'), number('1', 'MAT-001')]],
+      ['0010', '0000010', 'MAT-001'],
+    ],
+    ['a number is not what its format rounds it to', [[number('1234.567', '$1,234.57')]], amounts('1234.567')],
+    ['one amount settles its column', [['1.500', '2,25', '7']], amounts('1500', '2.25', '7')],
+    ['a declared notation', [['1.500'], '{{C}}', { decimal: '1,234.56' }], amounts('1.500')],
+    ['one date settles its column', [['3/4/2027', '25/4/2027']], [{ date: '2027-04-03' }, { date: '2027-04-25' }]],
+    ['a declared date format', [['03/04/2027'], '{{C}}', { date: 'MM/DD/YYYY' }], [{ date: '2027-03-04' }]],
+    ['a storage bin is no date', [['01-02-03']], ['01-02-03']],
+    ['declared text', [['1.10', number('1.5', '1.50')], { text: '{{C}}' }], ['1.10', '1.50']],
+    ['a checkbox', [['X', 'no', '<clear>', number('1')], { checkbox: '{{C}}' }], [true, false, false, true]],
+    ['a blank is left alone', [[{ type: 'blank' }, '<clear>']], [undefined, '']],
+    ['a value is never a placeholder', [['{{C}} $& 1.5'], 'Ref {{ C }}'], ['Ref {{C}} $& 1.5']],
+  ])('%s', (_, given, values) => expect(typed(...given)).toEqual(values));
+
+  test.each<[Parameters<typeof typed>, string]>([
+    [[['1.500']], 'can be 1500 or 1.500'],
+    [[['03/04/2027']], 'can be 2027-03-04 or 2027-04-03'],
+    [[['03/04/27']], 'four-digit year'],
+    [[['1,5', '2.5']], 'Row 3, C: "2.5" is not an amount'],
+    [[['1.5', 'n/a']], '{"text": "{{C}}"}'],
+    [[['31.02.2027']], 'is not a date'],
+    [[[number('0.19', '19%')]], 'is stored as 0.19'],
+    [[[{ type: 'date', date: '2027-01-04', time: '10:00:00' }]], 'has a time too'],
+    [[['maybe'], { checkbox: '{{C}}' }], 'neither yes nor no'],
+    [[[{ type: 'blank' }], ['a', '{{C}}']], 'blank in a selection'],
+  ])('refuses %j', (given, problem) => expect(() => typed(...given)).toThrow(problem));
+
+  test('an amount written as text is read as it was meant, or refused', () => {
+    const amount = fc.tuple(fc.integer({ min: -99_999_999, max: 99_999_999 }), fc.integer({ min: 0, max: 3 }));
+    const property = fc.property(
+      fc.array(amount, { minLength: 1, maxLength: 4 }),
+      fc.constantFrom('en-US', 'de-DE'),
+      fc.boolean(),
+      (list, locale, useGrouping) => {
+        const values = list.map(([digits, places]) => digits / 10 ** places);
+        const texts = values.map((value) => value.toLocaleString(locale, { useGrouping }));
+        const read = () => typed(texts).map((value) => Number((value as { decimal?: string }).decimal ?? value));
+        try {
+          return read().every((value, index) => value === values[index]);
+        } catch (error) {
+          return String(error).includes('Declare');
+        }
+      },
+    );
+    fc.assert(property, { seed: 7, numRuns: 300 });
+  });
+});
+
+describe('rows', () => {
+  const documents = (draft: object, records: Record<string, string>[]) =>
+    documentsOf(flowOf(draft), dataOfRecords(flowOf(draft), records));
+  const line = { Note: 'A', Material: 'M', Quantity: '1', Plant: '1' };
+  const withText = { ...RECEIVE, steps: [...RECEIVE.steps, { set: { BKTXT: '{{Text}}' } }] };
+
+  test.each<[object, Record<string, string>[], string]>([
+    [{ steps: RENAME.steps }, [{ Material: '', Description: 'x' }], 'blank on the first screen'],
+    [{ steps: [{ transaction: 'ME22N' }, { key: 'Shift+F5' }, { set: { A: '{{A}}' } }] }, [{ A: '' }], 'first screen'],
+    [{ ...RENAME, key: 'Description' }, [{ Material: 'M', Description: '' }], 'blank in a key'],
+    [{ steps: [...LATER, { row: { where: { A: '{{A}}' } } }] }, [{ A: '' }], 'blank in a "where"'],
+    [RECEIVE, [{ ...line, Note: '' }], 'belongs to no document'],
+    [
+      withText,
+      [
+        { ...line, Text: 'a' },
+        { ...line, Text: 'b' },
+      ],
+      'Rows 1 and 2 are one document, but differ in Text',
+    ],
+    [RENAME, [{ Material: 'M' }], 'no value for "Description"'],
+  ])('are refused, case %#', (draft, records, problem) => expect(() => documents(draft, records)).toThrow(problem));
+
+  test('a later line may leave a header value blank', () => {
+    const [document] = documents(withText, [
+      { ...line, Text: 'a' },
+      { ...line, Text: '' },
+    ]);
+    expect(document?.steps.at(-1)).toEqual({ set: { BKTXT: 'a' } });
+    expect(document?.steps[2]?.append?.rows).toHaveLength(2);
+  });
+
+  test('a password is typed, and shown nowhere', () => {
+    const [document] = documents({ steps: [{ set: { 'RSYST-BCODE': '{{Code}}' } }] }, [{ Code: '1.50' }]);
+    expect(document?.steps).toEqual([{ set: { 'RSYST-BCODE': '1.50' } }]);
+    expect(JSON.stringify([document?.lines, document?.label])).not.toContain('1.50');
+  });
+
+  test('are all validated before SAP is touched', async () => {
+    const { run, log } = await startWithFlow(RENAME);
+    const { text, isError } = await run([...renames([1, 2]), ['', 'x'], ['', 'y']]);
+    expect(text).toMatch(/Row 4, Material: it is blank[^]*Row 5, Material/);
+    expect([isError, log().calls]).toEqual([true, []]);
+  });
+
+  test("go in in the SAP user's notation", async () => {
+    const steps = [RECEIVE.steps[0], { set: { 'Posting Date': '{{Date}}' } }, ...RECEIVE.steps.slice(1)] as object[];
+    const { call, folder, log } = await startWithFlow(
+      { ...RECEIVE, steps },
+      { flags: ['--decimal-notation', '1.234,56'] },
+    );
+    const data = await writeWorkbook(folder, [
+      ['Note', 'Date', 'Material', 'Quantity', 'Plant'],
+      ['A', { date: '2027-01-02' }, 'MAT-001', { decimal: '1234.5' }, '0010'],
+    ]);
+    expect((await call('sap_flow', { action: 'run', name: 'receive', data, sheet: 'Data' })).text).toContain('1 done');
+    expect(log().actions.flatMap(({ args }) => args)).toEqual(expect.arrayContaining(['02.01.2027', '1234,5', '0010']));
+  });
+});
