@@ -11,6 +11,8 @@ import type { Channel, Method, Params } from './protocol.ts';
 
 const EXIT_GRACE_MS = 2000;
 const STDERR_KEPT = 400;
+/** An exception in the sidecar, or a cancellation. Unlike a `ComError`, part of the batch may have run. */
+const CUT_SHORT = [-32000, -32603, -32800];
 
 interface Running {
   child: ChildProcessWithoutNullStreams;
@@ -39,8 +41,8 @@ export class SidecarChannel implements Channel {
     try {
       return await connection.sendRequest(method, params, cancellation.token);
     } catch (error) {
-      if (error instanceof ResponseError && !isTransportCode(error.code)) throw new ComError(error.code, error.message);
-      throw await ended;
+      if (!(error instanceof ResponseError) || isTransportCode(error.code)) throw await ended;
+      throw CUT_SHORT.includes(error.code) ? new Error(error.message) : new ComError(error.code, error.message);
     }
   }
 

@@ -6,6 +6,7 @@ const INSTALLED = 'node_modules/.installed-lock';
 const lock = readFileSync('package-lock.json', 'utf8');
 
 if (!existsSync(INSTALLED) || readFileSync(INSTALLED, 'utf8') !== lock) {
-  execSync('npm install --include=dev --no-save', { stdio: 'inherit' });
+  // Without scripts, or "prepare" would build everything.
+  execSync('npm install --include=dev --no-save --ignore-scripts', { stdio: 'inherit' });
   writeFileSync(INSTALLED, lock);
 }

@@ -1,5 +1,5 @@
 // Publishing the C# projects, each only when its sources have changed.
-import { execFile, spawnSync } from 'node:child_process';
+import { exec, execFile, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import {
   existsSync,
@@ -11,13 +11,17 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import manifest from '../../package.json' with { type: 'json' };
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const BUILD = join(ROOT, 'build');
 export const SIDECAR = join(ROOT, 'dist', 'sidecar', 'sapwright-sidecar.exe');
+export const IN_PROCESS = join(ROOT, 'dist', 'in-process');
+/** Where edge-js is installed. bridge-dotnet/EdgeJs is built from its source. */
+export const EDGE = join(BUILD, 'edge-js');
 const SOURCES = join(ROOT, 'bridge-dotnet');
 
 export function hasDotnet(): boolean {
@@ -25,15 +29,34 @@ export function hasDotnet(): boolean {
 }
 
 /** Returns whether there was anything to do. */
-export async function buildSidecar(): Promise<boolean> {
-  const stamp = join(BUILD, 'sidecar.stamp');
-  const hash = sourceHash('Sidecar');
-  if (existsSync(SIDECAR) && existsSync(stamp) && readFileSync(stamp, 'utf8') === hash) return false;
-  await publish('Sidecar', (output) => {
-    mkdirSync(dirname(SIDECAR), { recursive: true });
-    renameSync(join(output, 'sapwright-sidecar.exe'), SIDECAR);
-    writeFileSync(stamp, hash);
+export function buildSidecar(): Promise<boolean> {
+  return unlessCurrent(SIDECAR, sourceHash('Sidecar'), () =>
+    publish('Sidecar', (output) => renameSync(join(output, basename(SIDECAR)), SIDECAR)),
+  );
+}
+
+/** Returns whether there was anything to do. */
+export function buildInProcess(): Promise<boolean> {
+  const edge = `edge-js@${manifest.peerDependencies['edge-js']}`;
+  return unlessCurrent(IN_PROCESS, `${sourceHash('Sidecar', 'InProcess', 'EdgeJs')} ${edge}`, async () => {
+    // Apart from our own packages, and without its install script, which needs a C++ compiler except on Windows.
+    mkdirSync(EDGE, { recursive: true });
+    await promisify(exec)(`npm install ${edge} --prefix . --ignore-scripts --global=false --dry-run=false`, {
+      cwd: EDGE,
+    });
+    await publish('InProcess', (output) => {
+      rmSync(IN_PROCESS, { recursive: true, force: true });
+      renameSync(output, IN_PROCESS);
+    });
   });
+}
+
+async function unlessCurrent(target: string, hash: string, build: () => Promise<void>): Promise<boolean> {
+  const stamp = join(BUILD, `${basename(target)}.stamp`);
+  if (existsSync(target) && existsSync(stamp) && readFileSync(stamp, 'utf8') === hash) return false;
+  mkdirSync(dirname(target), { recursive: true });
+  await build();
+  writeFileSync(stamp, hash);
   return true;
 }
 
@@ -78,10 +101,12 @@ async function publish(project: string, take: (output: string) => void): Promise
   }
 }
 
-function sourceHash(project: string): string {
-  const files = readdirSync(join(SOURCES, project), { recursive: true, encoding: 'utf8' })
-    .filter((file) => /\.(cs|csproj)$/.test(file) && !/^(bin|obj)\b/.test(file))
-    .map((file) => join(project, file));
+function sourceHash(...projects: string[]): string {
+  const files = projects.flatMap((project) =>
+    readdirSync(join(SOURCES, project), { recursive: true, encoding: 'utf8' })
+      .filter((file) => /\.(cs|csproj)$/.test(file) && !/^(bin|obj)\b/.test(file))
+      .map((file) => join(project, file)),
+  );
   const hash = createHash('sha256');
   for (const file of ['Directory.Build.props', ...files.sort()])
     hash.update(file).update(readFileSync(join(SOURCES, file)));

@@ -7,8 +7,8 @@ import { join } from 'node:path';
 import { install, scratchFolder } from './dotnet.ts';
 
 // Outside the checkout: a prefix links to the root folder, and tools that walk the checkout would follow it.
-const PREFIXES = join(homedir(), '.cache', 'sapwright-wine');
-const TEMPLATE = join(PREFIXES, 'template');
+export const CACHE = join(homedir(), '.cache', 'sapwright-wine');
+const TEMPLATE = join(CACHE, 'template');
 const OWN_FILES = ['system.reg', 'user.reg', 'userdef.reg', '.update-timestamp'];
 
 export interface Prefix {
@@ -20,7 +20,7 @@ export interface Prefix {
 /** A copy of the template's registry. Drive C, some 700 MB, is shared. */
 export async function createPrefix(): Promise<Prefix> {
   await createTemplate();
-  const folder = scratchFolder(PREFIXES, 'prefix');
+  const folder = scratchFolder(CACHE, 'prefix');
   for (const file of OWN_FILES) copyFileSync(join(TEMPLATE, file), join(folder, file));
   mkdirSync(join(folder, 'dosdevices'));
   symlinkSync(join(TEMPLATE, 'drive_c'), join(folder, 'drive_c'));
@@ -31,7 +31,7 @@ export async function createPrefix(): Promise<Prefix> {
 
 export async function createTemplate(): Promise<void> {
   if (existsSync(TEMPLATE)) return;
-  const folder = scratchFolder(PREFIXES, 'prefix');
+  const folder = scratchFolder(CACHE, 'prefix');
   const prefix = prefixAt(folder);
   try {
     // Without the overrides Wine offers to download Mono and Gecko. The null driver gives windows without a display.

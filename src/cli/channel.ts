@@ -6,13 +6,18 @@ import { LinkError } from '../../bridge/errors.ts';
 import { tracing, walking } from '../../bridge/object-tree.ts';
 import type { Channel } from '../../bridge/protocol.ts';
 import { recording, replaying } from '../../bridge/recording.ts';
+import manifest from '../../package.json' with { type: 'json' };
 import type { DemoFlags, Flags } from './flags.ts';
 
 const SIDECAR = fileURLToPath(new URL('sidecar/sapwright-sidecar.exe', import.meta.url));
+const IN_PROCESS = fileURLToPath(new URL('in-process', import.meta.url));
+const NOT_BUILT =
+  'This copy of Sapwright was built without its SAP GUI sidecar. Install a release tarball, or install the .NET 10 SDK ("winget install Microsoft.DotNet.SDK.10") and then build or install Sapwright again.';
 
 /** What the flags put at the other end of the bridge. Nothing is started yet. */
 export async function chooseChannel(flags: Flags): Promise<Channel> {
-  const channel = flags.replay ? replaying(flags.replay) : flags.demo ? await simulator(flags) : await sidecar(flags);
+  const open = flags.demo ? simulator : flags.bridge === 'in-process' ? inProcess : sidecar;
+  const channel = flags.replay ? replaying(flags.replay) : await open(flags);
   const recorded = flags.record ? recording(channel, flags.record) : channel;
   const walked = alwaysWalks(flags) ? walking(recorded) : recorded;
   return flags.traceFile ? tracing(walked, flags.traceFile) : walked;
@@ -43,8 +48,15 @@ async function sidecar({ bridgeCommand }: Flags): Promise<Channel> {
       'SAP GUI scripting needs Windows, and this is not Windows. Run Sapwright on the computer that has SAP GUI, or start it with --demo to use the simulator.',
     );
   }
-  if (existsSync(SIDECAR)) return new SidecarChannel([SIDECAR]);
-  return unavailable('The SAP GUI sidecar has not been built. Install the .NET 10 SDK and run "npm run build".');
+  return existsSync(SIDECAR) ? new SidecarChannel([SIDECAR]) : unavailable(NOT_BUILT);
+}
+
+async function inProcess(): Promise<Channel> {
+  if (process.platform !== 'win32' || process.arch !== 'x64')
+    return unavailable('--bridge in-process needs Node for Windows on x64.');
+  const { InProcessChannel } = await import('../../bridge/in-process.ts');
+  const edgeVersion = manifest.peerDependencies['edge-js'];
+  return existsSync(IN_PROCESS) ? new InProcessChannel(IN_PROCESS, edgeVersion) : unavailable(NOT_BUILT);
 }
 
 function unavailable(message: string): Channel {

@@ -44,6 +44,7 @@ export interface Flags extends DemoFlags, HttpFlags {
   /** Unset, it opens when it is needed. */
   console?: boolean;
   demo?: boolean;
+  bridge: 'sidecar' | 'in-process';
   bridgeCommand?: string;
   bridgeTimeout?: number;
   record?: string;
@@ -86,10 +87,14 @@ export function withServerFlags(command: Command): Command {
     flag('--allowed-origin <origin>', 'another origin whose pages may call; repeatable').argParser(repeated),
     flag('--no-auth', 'serve HTTP without a bearer token, on loopback only'),
     flag('--idle-timeout <seconds>', 'when an idle HTTP client is released').argParser(seconds).default(1800),
-    flag('--demo', 'use the simulator in place of SAP GUI').conflicts(['bridgeCommand', 'replay']),
+    flag('--demo', 'use the simulator in place of SAP GUI').conflicts(['bridge', 'bridgeCommand', 'replay']),
     demoFlag('--demo-option <key=value>', 'a switch of the simulator; repeatable').argParser(keyValue),
     demoFlag('--demo-log <file>', 'append what the simulator saw to a file'),
     demoFlag('--demo-scene <file>', 'show a fixed screen from a file'),
+    flag('--bridge <bridge>', 'where the calls into SAP GUI are made')
+      .choices(['sidecar', 'in-process'])
+      .default('sidecar')
+      .conflicts(['bridgeCommand', 'replay']),
     flag('--bridge-command <command>', 'start the sidecar with this command').conflicts('replay'),
     flag(
       '--bridge-timeout <seconds>',

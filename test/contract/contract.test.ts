@@ -3,20 +3,16 @@ import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { prepareWine } from '../../scripts/wine/index.ts';
 import { skipReason } from '../support/tiers.ts';
-import { discoverCases } from './cases/discover.ts';
-import { faultCases } from './cases/faults.ts';
-import { runCases } from './cases/run.ts';
-import { windowCases } from './cases/windows.ts';
+import { CASES } from './cases/index.ts';
 import { onRecording, onSimulator, onWine, RECORDINGS } from './suite.ts';
 
-const cases = [...discoverCases, ...runCases, ...windowCases, ...faultCases];
-const recorded = cases.filter(({ recording }) => recording);
+const recorded = CASES.filter(({ recording }) => recording);
 const record = import.meta.env.MODE === 'record';
 const noWine = skipReason('wine');
 if (record && noWine) throw new Error(`Nothing can be recorded: ${noWine}.`);
 
 describe.skipIf(record)('the simulator', () => {
-  for (const test of cases) it(test.name, () => onSimulator(test));
+  for (const test of CASES) it(test.name, () => onSimulator(test));
 });
 
 describe.skipIf(noWine)(`the sidecar under Wine${noWine ? ` (skipped: ${noWine})` : ''}`, () => {
@@ -26,7 +22,7 @@ describe.skipIf(noWine)(`the sidecar under Wine${noWine ? ` (skipped: ${noWine})
     rmSync(RECORDINGS, { recursive: true, force: true });
     mkdirSync(RECORDINGS);
   });
-  for (const test of record ? recorded : cases) it(test.name, () => onWine(test, record));
+  for (const test of record ? recorded : CASES) it(test.name, () => onWine(test, record));
 });
 
 describe('a recording of the sidecar', () => {

@@ -17,6 +17,8 @@ export const RECORDINGS = fileURLToPath(new URL('recordings', import.meta.url));
 export interface Setting {
   options?: Record<string, string>;
   scene?: string;
+  /** Under Wine, what to start in place of the published sidecar. */
+  launch?: { argv: string[]; env: Record<string, string> };
 }
 
 export interface Case extends Setting {
@@ -105,7 +107,7 @@ export async function underWine(
     window: setting.window,
     crash: () => void process.kill(sidecar.pid as number, 'SIGKILL'),
   });
-  const sidecar = new SidecarChannel(standIn.argv, standIn.env);
+  const sidecar = new SidecarChannel(setting.launch?.argv ?? standIn.argv, { ...standIn.env, ...setting.launch?.env });
   try {
     await use({ sap: new Sap(sidecar, farSide), sidecar, standIn });
     expect(standIn.misuses).toEqual([]);

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { CAPTURES } from '../../scripts/captures.ts';
+import { missingForWindowsNode } from '../../scripts/wine/windows-node.ts';
 import { chromiumMissing } from './browser.ts';
 import { libreOfficeMissing } from './spreadsheets.ts';
 import { skipReason } from './tiers.ts';
@@ -9,6 +10,7 @@ export default function setup() {
   const tiers = [
     { name: "the sidecar's C# tests", reason: skipReason('dotnet'), required: true },
     { name: 'the sidecar under Wine', reason: skipReason('wine'), required: process.arch === 'x64' },
+    { name: 'Windows Node under Wine', reason: missingForWindowsNode(), required: false },
     { name: 'workbooks in LibreOffice', reason: libreOfficeMissing(), required: true },
     { name: 'pages in a browser', reason: chromiumMissing(), required: true },
     { name: 'captured SAP screens', reason: !existsSync(CAPTURES) && `${CAPTURES} is absent`, required: false },

@@ -51,7 +51,7 @@ function policyFinding(rules: Rules | Error): check.Finding {
     : check.policy(rules);
 }
 
-function farEnd({ demo, replay }: Flags): string {
+function farEnd({ demo, replay, bridge }: Flags): string {
   if (demo || replay) return `${demo ? 'The simulator' : 'A recording'} answers in its place. This is not SAP.`;
-  return 'It starts and answers.';
+  return bridge === 'in-process' ? 'It answers from inside Node.' : 'It starts and answers.';
 }
