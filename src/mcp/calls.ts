@@ -42,7 +42,7 @@ export class Calls {
 
   constructor(
     private readonly pipeline: Pipeline,
-    private readonly client: Client,
+    readonly client: Client,
     private readonly onRelease: () => void,
   ) {}
 

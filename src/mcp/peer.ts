@@ -5,6 +5,8 @@ import type { Calls } from './calls.ts';
 export class Peer {
   /** It has hung up, and may or may not come back. */
   isAway = false;
+  /** Set for one that must choose its SAP session, even if only one is open. */
+  whyDetached?: string;
   private started?: Promise<Calls>;
   private ready?: Calls;
 
@@ -24,6 +26,7 @@ export class Peer {
   calls(): Promise<Calls> {
     return (this.started ??= this.start(this.rights).then((calls) => {
       calls.makeWayWhen(() => this.isAway);
+      calls.client.binding.whyDetached = this.whyDetached;
       return (this.ready = calls);
     }));
   }

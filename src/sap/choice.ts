@@ -9,6 +9,7 @@ import {
   openSessions,
 } from './desktop.ts';
 import { approvedOnly, Refusal, SapError } from './errors.ts';
+import { poll } from './poll.ts';
 
 export type Choice = { system: string } | { connection: number; session: number };
 
@@ -27,6 +28,23 @@ export async function chooseSession(
   return 'system' in choice
     ? { open: named(connections, choice.system), chosenBy: 'named' }
     : { open: indexed(connections, choice.connection, choice.session), chosenBy: 'index' };
+}
+
+/** The one session that is open. If it is busy, it is waited for. */
+export async function onlySession(work: Work, desktop: Desktop): Promise<OpenSession> {
+  let connections: Connection[] = [];
+  const only = await poll(work, async () => {
+    connections = await desktop.connections();
+    const [first, second] = connections.flatMap(({ sessions }) => sessions);
+    if (second)
+      throw new SapError(
+        `Several SAP sessions are open. Choose one with sap_connect_existing. ${listSessions(connections)}`,
+      );
+    if (!first?.busy && !first?.info) throw noSession(connections);
+    return openSessions(connections)[0];
+  });
+  if (only) return only;
+  throw noSession(connections);
 }
 
 /** Lets the person choose among `offered`. */

@@ -117,8 +117,10 @@ describe.each(ERAS)('%s clients', (era) => {
 
     // DEV is now the only session, and must not get what was meant for PRD.
     const late = await idle.act({ transaction: 'MM02' }).then(({ text }) => text, String);
-    expect(late).toMatch(era === 'modern' ? /Nothing was done. This client was idle/ : /Session not found/);
+    expect(late).toMatch(era === 'modern' ? /Nothing was done. The server has let go/ : /Session not found/);
     const again = era === 'modern' ? idle : await server.connect({ token });
+    expect((await again.act({ transaction: 'MM02' })).text).toContain('The server has let go');
+    await attach(again);
     expect(await again.snapshot()).toContain('SAP Easy Access');
   });
 
@@ -171,6 +173,13 @@ async function untilDone(client: Client) {
     if (!/job-\d+.*(running|waiting)/.test(text)) return text;
   }
 }
+
+test('two clients log on at once', async () => {
+  const server = await startHttpDemo({ env: LOGON, switches: { 'round-trip-ms': 200 } });
+  const clients = [await server.connect(), await server.connect()];
+  const logOn = (client: Client) => client.json('sap_connect', { system_description: 'P01 - Production' });
+  expect(await Promise.all(clients.map(logOn))).toMatchObject([{ user: 'DEMO' }, { user: 'DEMO' }]);
+});
 
 test('a client that ends its MCP session frees its SAP session, and what was opened for it is closed', async () => {
   const server = await startHttpDemo({ env: LOGON });

@@ -93,6 +93,20 @@ test('a slip in a script is named, and nothing runs on a false belief', async ()
   );
 });
 
+test("a classic write's soft failure stops the calls queued behind it, and a read's does not", async () => {
+  const sap = await startCodeMode({ person: approves });
+  await sap.act(...CHANGE);
+  const read = "call_tool('sap_read_field', { field_id: 'wnd[0]/usr/txtNONE' })";
+  const write = "call_tool('sap_set_field', { field_id: 'wnd[0]/usr/txtNONE', value: 'x' })";
+  expect(JSON.parse((await sap.execute(`return Promise.all([${read}, ${read}, ${write}])`)).text)).toMatchObject(
+    Array(3).fill({ error: expect.stringContaining('not found') }),
+  );
+  expect(await sap.failure(`await Promise.all([${write}, call_tool('sap_send_key', { key: 'Save' })])`)).toMatch(
+    /sap_send_key was not run[^]*sap_set_field \(failed\)/,
+  );
+  expect(sap.questions).toEqual([]);
+});
+
 test('the limits hold, even against a script that catches errors, and the server goes on', async () => {
   const sap = await startCodeMode();
   for (const endless of ['for (;;) try { for (;;); } catch {}', 'for (;;) await 0', "/(a+)+b/.test('a'.repeat(60))"])

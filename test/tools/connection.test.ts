@@ -65,10 +65,30 @@ describe('sap_connect', () => {
     expect(passwordsTyped(sap)).toBe(1);
   });
 
+  test('a mistaken client or language does not use up the one try', async () => {
+    const sap = await startDemo({ env });
+    for (const mistake of [{ client: '1000' }, { language: 'English' }, { user: 'FIRST.LASTNAME' }])
+      expect((await sap.call('sap_connect', { ...ENTRY, ...mistake })).text).toContain('Nothing was opened');
+    expect(await sessionCount(sap)).toBe(1);
+    expect((await sap.call('sap_connect', { ...ENTRY, client: '200' })).text).toContain('Logon failed');
+    expect((await sap.call('sap_connect', { ...ENTRY, client: '200' })).text).toContain('failed on DEV/200');
+    expect(await sap.json('sap_connect', { ...ENTRY, user: ' demo ' })).toMatchObject({ user: 'DEMO', client: '100' });
+  });
+
   test("does not use the password for another user's name", async () => {
     const sap = await startDemo({ env });
     expect(await sap.json('sap_connect', { ...ENTRY, user: 'DDIC' })).toMatchObject({ program: 'SAPMSYST' });
     expect(passwordsTyped(sap)).toBe(0);
+  });
+
+  test.each([
+    [[], 1],
+    [['--detach-on-exit'], 2],
+  ])('with the flags %j, the end of the server leaves %i sessions', async (flags, left) => {
+    const sap = await startDemo({ env, flags });
+    await sap.call('sap_connect', ENTRY);
+    await sap.client.close();
+    expect(2 - sap.log().actions.filter(({ member }) => member === 'CloseSession').length).toBe(left);
   });
 
   test('names an unknown entry', async () => {

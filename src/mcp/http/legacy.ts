@@ -4,6 +4,7 @@ import { createServer } from '../server.ts';
 import { type Client, Clients } from './clients.ts';
 import { type Admitted, type Service, serverFull } from './era.ts';
 import { refusal } from './refusal.ts';
+import { Successors } from './successors.ts';
 
 const SESSION_NOT_FOUND = -32001;
 
@@ -14,9 +15,11 @@ interface SessionClient extends Client {
 /** Up to 2025-11-25: a client is an MCP session, with a server instance that can ask it questions. */
 export class LegacyEra {
   readonly clients: Clients<SessionClient>;
+  private readonly successors: Successors;
 
   constructor(private readonly service: Service) {
     this.clients = new Clients(service.onError);
+    this.successors = new Successors(service);
   }
 
   async answer(admitted: Admitted): Promise<Response> {
@@ -24,7 +27,11 @@ export class LegacyEra {
     const id = request.headers.get('mcp-session-id');
     if (!id) return this.open(admitted);
     const client = this.clients.visit(id, owner);
-    if (!client) return refusal(404, 'Session not found. Initialize a new one.', { code: SESSION_NOT_FOUND });
+    if (!client) {
+      // Clients initialize again by themselves, and the assistant never hears of it.
+      if (request.method !== 'DELETE') this.successors.expect(owner);
+      return refusal(404, 'Session not found. Initialize a new one.', { code: SESSION_NOT_FOUND });
+    }
 
     const { peer, transport } = client;
     peer.isAway = false;
@@ -38,7 +45,7 @@ export class LegacyEra {
     if (!isInitializeRequest(body)) return refusal(400, 'Any request but initialize needs an Mcp-Session-Id header.');
     if (this.clients.isFull) return serverFull();
     const id = randomUUID();
-    const peer = this.service.newPeer();
+    const peer = this.successors.newPeer(owner);
     const transport = new WebStandardStreamableHTTPServerTransport({
       sessionIdGenerator: () => id,
       onsessionclosed: () => this.clients.release(id),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { takesCommands } from '../../guard/command.ts';
 import { Key } from '../../guard/standard.ts';
 import { attemptWrites, type FieldInput, Locked, mayFlush, type Write } from '../../sap/actions/fields.ts';
 import { sendKey } from '../../sap/actions/press.ts';
@@ -57,7 +58,7 @@ async function writeAll(
   skipLocked: boolean,
 ): Promise<Map<string, string>> {
   for (const [id, command] of inputs) {
-    if (id.trim().endsWith('/okcd') && typeof command === 'string')
+    if (takesCommands(fieldNameIn(id)) && typeof command === 'string')
       driver.judge({ kind: 'edit', label: id, commands: [command] });
   }
   const outcomes = new Map(inputs.map(([id]) => [id, '']));
@@ -92,6 +93,11 @@ async function writeAll(
     for (const [id, outcome] of outcomes) if (!outcome) fail(id, error);
   }
   return outcomes;
+}
+
+/** By its ID, since an earlier write may be what brings the field up. */
+function fieldNameIn(id: string): string {
+  return id.trim().replace(/^.*\/(c?txt|pwd|cmb)?|\[[^\]]*]$/g, '');
 }
 
 async function validation(driver: Driver): Promise<Result> {

@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { ComError } from '../../../bridge/errors.ts';
 import type { Driver } from '../../sap/driver.ts';
 import { explain, isGone, NotApproved, Refusal, SapError } from '../../sap/errors.ts';
-import { type Access, type Context, json, type Tool, tool } from '../tool.ts';
+import { type Access, type Context, json, type Reply, type Tool, tool } from '../tool.ts';
 
 export type Result = Record<string, unknown>;
 
@@ -13,6 +13,8 @@ interface ClassicTool<Input extends z.ZodObject> {
   input: Input;
   /** The arguments that say what was addressed. Every result repeats them, a failed one too. */
   echo?: (keyof z.output<Input> & string)[];
+  /** Whether this call may attach another session, which later calls must then wait for. */
+  switches?: (args: z.output<Input>) => boolean;
   run(args: z.output<Input>, driver: Driver, context: Context): Promise<Result>;
 }
 
@@ -30,18 +32,22 @@ export class SoftError extends SapError {
  * A tool of mcp-sap-gui that works in the attached session. What fails inside SAP GUI is an ordinary result with an
  * `error` key. A refusal, a lost session and an unknown outcome are errors of the call.
  */
-export function classic<Input extends z.ZodObject>({ echo = [], ...definition }: ClassicTool<Input>): Tool {
+export function classic<Input extends z.ZodObject>({ echo = [], switches, ...definition }: ClassicTool<Input>): Tool {
   return tool({
     ...definition,
     toolsets: ['classic'],
-    run: (args, context) =>
-      context.client.binding.drive(context.work, async (driver) => {
-        driver.intend({ title: definition.name, args, isBatch: definition.name === 'sap_set_batch_fields' });
-        const result: Result = await definition.run(args, driver, context).catch(soften);
-        const addressed = Object.fromEntries(echo.map((name) => [name, args[name]]));
-        const confirmed = driver.approved ? { confirmed_by_user: true } : {};
-        return { ...json({ ...addressed, ...result, ...confirmed }), softError: errorOf(result) };
-      }),
+    run(args, context) {
+      const { binding } = context.client;
+      const drive = (): Promise<Reply> =>
+        binding.drive(context.work, async (driver) => {
+          driver.intend({ title: definition.name, args, isBatch: definition.name === 'sap_set_batch_fields' });
+          const result: Result = await definition.run(args, driver, context).catch(soften);
+          const addressed = Object.fromEntries(echo.map((name) => [name, args[name]]));
+          const confirmed = driver.approved ? { confirmed_by_user: true } : {};
+          return { ...json({ ...addressed, ...result, ...confirmed }), softError: errorOf(result) };
+        });
+      return switches?.(args) ? binding.switching(context.work, drive) : drive();
+    },
   });
 }
 

@@ -30,24 +30,31 @@ const getScreenInfo = classic({
   run: (_, driver) => screenResult(driver),
 });
 
+function opensSession(tcode: string): boolean {
+  const command = parseCommand(startCommand(tcode));
+  return command.kind === 'transaction' && command.newSession;
+}
+
 const executeTransaction = classic({
   name: 'sap_execute_transaction',
   access: 'write',
   description: 'Start a transaction. /oCODE opens and attaches a new session; /n leaves.',
   input: z.strictObject({ tcode: z.string().trim().min(1) }),
+  switches: ({ tcode }) => opensSession(tcode),
   async run({ tcode }, driver, { client, work }) {
     const text = startCommand(tcode);
     const command = parseCommand(text);
     if (command.kind === 'sessions' || text === '/*') throw new Refusal(`${text} needs a transaction code after it.`);
     const transaction = text.replace(/^\/?[no*]\s*/i, '');
-    if (command.kind !== 'transaction' || !command.newSession) {
+    if (!opensSession(tcode)) {
       const failure = await startTransaction(driver, text).then(() => ({}), soften);
       return { transaction, ...failure, screen: await screenResult(driver) };
     }
     if (await client.binding.openSession(driver, text)) {
       return { transaction, screen: await client.binding.drive(work, screenResult), new_session_bound: true };
     }
-    const error = `No new session appeared, so work stays in this one. ${driver.screen.message?.text ?? ''}`.trim();
+    const error =
+      `No new session showed ${transaction}, so work stays in this one. ${driver.screen.message?.text ?? ''}`.trim();
     return { transaction, error, screen: await screenResult(driver), new_session_bound: false };
   },
 });

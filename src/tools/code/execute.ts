@@ -22,9 +22,12 @@ export const execute = tool({
     const trail: string[] = [];
     const callTool = async (call: Call): Promise<CallOutcome> => {
       const reply = await innerCall(call, context);
-      trail.push(`Call ${trail.length + 1}, ${call.name}${reply.isError ? ' (failed)' : ''}: ${gist(reply)}`);
+      const hasFailed = reply.isError || reply.softError;
+      trail.push(`Call ${trail.length + 1}, ${call.name}${hasFailed ? ' (failed)' : ''}: ${gist(reply)}`);
       if (reply.isError) return { error: `${call.name}: ${reply.text}` };
-      return { value: JSON.stringify(reply.data ?? reply.text ?? null) };
+      const onlyReads = context.tools.some(({ name, access }) => name === call.name && access === 'read');
+      const error = reply.softError && !onlyReads ? `${call.name}: ${reply.softError}` : undefined;
+      return { value: JSON.stringify(reply.data ?? reply.text ?? null), error };
     };
     return replyOf(await runScript({ code, seconds, signal: context.work.signal, callTool }), trail);
   },

@@ -20,4 +20,5 @@ export interface Call {
 
 export type FromScript = { started: true } | Call | Ending;
 
-export type CallOutcome = { value: string } | { error: string };
+/** `error` alone is thrown in the script. Either way, it stops the calls that are queued. */
+export type CallOutcome = { value: string; error?: string } | { error: string };

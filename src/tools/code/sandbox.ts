@@ -38,7 +38,7 @@ const PRELUDE = `(send, main) => {
     if (text.length > ${LIMITS.argumentCharacters})
       throw new RangeError('Nothing was called: arguments are limited to ${LIMITS.argumentCharacters} characters.');
     const outcome = parse(await send(String(name).slice(0, 200), text));
-    if ('error' in outcome) throw new Error(outcome.error);
+    if (!('value' in outcome)) throw new Error(outcome.error);
     return parse(outcome.value);
   };
   globalThis.console = new Proxy({}, { get: () => () => {} });
@@ -83,7 +83,7 @@ export class Sandbox {
       if (!next) return { failure: 'The script waits for a promise that nothing will settle.' };
       const outcome = await callTool({ name: next.name, args: next.args });
       if (!this.settle(next.promise, outcome)) return { failure: OUT_OF_MEMORY };
-      if (!('error' in outcome)) continue;
+      if (outcome.error === undefined) continue;
       // They were made in the belief that this one would succeed, and one of them may be a save.
       for (const { name, promise } of waiting.splice(0)) {
         const error = `${name} was not run, because the call before it failed. ${outcome.error}`;

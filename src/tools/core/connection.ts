@@ -74,8 +74,7 @@ export const disconnect = tool({
   annotations: { readOnlyHint: false, destructiveHint: true },
   input: z.strictObject({}),
   async run(_, { client, work }) {
-    const wasOpen = await client.binding.isOpen().catch(() => false);
-    const { wasAttached, closed } = await client.binding.disconnect(work);
+    const { wasAttached, wasOpen, closed } = await client.binding.disconnect(work);
     if (!wasAttached) return json({ released: false, reason: 'No session is attached.' });
     return json({
       released: true,

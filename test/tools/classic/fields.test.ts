@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { MATERIAL, RELEASES, startClassic, USR, withClassic } from '../../support/classic.ts';
-import { line, mainWindow, part, startScene } from '../../support/scenes.ts';
+import { line, mainWindow, part, sceneFile, startScene } from '../../support/scenes.ts';
 import { declines } from '../../support/server.ts';
 
 const SCRIPTS = 'Stahl Müller 鋼板 Сталь';
@@ -206,6 +206,16 @@ test('a blocked command stops a batch before anything is written, and a declined
     validation: { performed: false, error: expect.stringContaining('declined by user') },
   });
   expect(sap.log().commits).toEqual([]);
+});
+
+test('a blocked code for a transaction field stops a batch before anything is written', async () => {
+  const scene = sceneFile([
+    mainWindow([...line(1, part('chkP_TEST', 'Test')), ...line(2, part('ctxtTSTC-TCODE', ''))]),
+  ]);
+  const sap = await startClassic('8.10', { flags: ['--demo-scene', scene] });
+  const fields = { [`${USR}/chkP_TEST`]: true, [`${USR}/ctxtTSTC-TCODE`]: 'SU01' };
+  expect((await sap.call('sap_set_batch_fields', { fields })).text).toContain('is blocked by security policy');
+  expect(sap.log().actions).toEqual([]);
 });
 
 test('a batch goes on past a write that SAP GUI refuses, and guesses no notation', async () => {

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
 import { startClassic, withClassic } from '../../support/classic.ts';
 import { line, mainWindow, part, popup, startScene } from '../../support/scenes.ts';
@@ -40,6 +41,14 @@ describe('/o', () => {
     expect(await transactions(sap)).toEqual([['SESSION_MANAGER', 'SESSION_MANAGER', 'MM03']]);
   });
 
+  test('does not take a window that the user opens in another transaction', async () => {
+    const sap = withClassic(await startSharedDesktop({ switches: { 'window-ms': '2000' } }));
+    await sap.call('sap_connect_existing');
+    await sap.user.call(undefined, 'SendCommand', '/oVA03');
+    await delay(700);
+    expect((await sap.start('/oMM03')).screen.transaction).toBe('MM03');
+  });
+
   test('says so when SAP allows no further session', async () => {
     const sap = await startClassic('8.10', { switches: { sessions: 6 } });
     await sap.call('sap_connect_existing');
@@ -48,6 +57,43 @@ describe('/o', () => {
       error: expect.stringContaining('Maximum number'),
     });
   });
+});
+
+describe('calls sent together', () => {
+  test('run in the session that the call before them attaches', async () => {
+    const sap = await startClassic('8.10', { switches: { host: 'both' } });
+    await sap.call('sap_connect_existing', { system: 'PRD' });
+    await Promise.all([
+      sap.start('ME2M'),
+      sap.call('sap_connect_existing', { system: 'DEV' }),
+      sap.start('MM02'),
+      sap.start('/oMM03'),
+      sap.start('VA03'),
+    ]);
+    expect(await transactions(sap)).toEqual([['MM02', 'VA03'], ['ME2M']]);
+  });
+
+  test.each([
+    ['sap_connect_existing', { system: 'QAS' }],
+    ['sap_execute_transaction', { tcode: '/oMM03' }],
+  ])('do not run in the old session when %s fails', async (name, args) => {
+    const sap = await startClassic('8.10', { switches: { sessions: 6 } });
+    await sap.call('sap_connect_existing');
+    const [, late] = await Promise.all([sap.call(name, args), sap.call('sap_execute_transaction', { tcode: 'MM02' })]);
+    expect(late).toMatchObject(failure('Nothing was done'));
+    expect((await sap.json('sap_get_screen_info')).transaction).toBe('SESSION_MANAGER');
+  });
+});
+
+test("work does not move to the user's window that gets a closed session's number", async () => {
+  const sap = withClassic(await startSharedDesktop());
+  await sap.start('/oMM03');
+  await sap.user.call(undefined, 'SendCommand', '/i2');
+  expect(await sap.call('sap_get_screen_info')).toMatchObject(failure('has been closed'));
+  await sap.user.call(undefined, 'SendCommand', '/oVA03');
+  await vi.waitFor(async () => expect(await transactions(sap)).toEqual([['SESSION_MANAGER', 'VA03']]), 10_000);
+  expect(await sap.call('sap_execute_transaction', { tcode: 'MM02' })).toMatchObject(failure('has been closed'));
+  expect(await sap.json('sap_connect_existing', { session_index: 1 })).toMatchObject({ transaction: 'VA03' });
 });
 
 test('a session that appears is reported once', async () => {
