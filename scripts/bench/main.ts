@@ -1,5 +1,6 @@
 // Prints a Markdown table. `npm run bench -- screens` runs one group.
 import { map } from './map.ts';
+import { HEADER, printRows } from './row.ts';
 import { sapiom } from './sapiom.ts';
 import { flows } from './flows.ts';
 import { screens } from './screens.ts';
@@ -10,10 +11,8 @@ import { tables } from './tables.ts';
 const GROUPS = { 'start-up': startUp, screens, tables, flows, sidecar, map, sapiom };
 const wanted = process.argv.slice(2);
 
-console.log('| Measure | Result | Target | |\n|---|---|---|---|');
+console.log(HEADER);
 for (const [name, group] of Object.entries(GROUPS)) {
   if (wanted.length > 0 && !wanted.includes(name)) continue;
-  for (const { measure, result, target, met } of await group()) {
-    console.log(`| ${measure} | ${result} | ${target} | ${met === undefined ? '' : met ? 'met' : 'missed'} |`);
-  }
+  printRows(await group());
 }

@@ -29,3 +29,11 @@ export async function timed(run: () => Promise<unknown>): Promise<number> {
   await run();
   return performance.now() - started;
 }
+
+export const HEADER = '| Measure | Result | Target | |\n|---|---|---|---|';
+
+export function printRows(rows: Row[]): void {
+  for (const { measure, result, target, met } of rows) {
+    console.log(`| ${measure} | ${result} | ${target} | ${met === undefined ? '' : met ? 'met' : 'missed'} |`);
+  }
+}

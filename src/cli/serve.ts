@@ -24,11 +24,14 @@ export async function serve(flags: Flags, version: string): Promise<void> {
 
   const newPeer = (): Peer => new Peer(new Rights(rules.limits), async (rights) => (await load()).admit(rights));
   const offer = offerOf(flags, version);
+  let limit: NodeJS.Timeout | undefined;
   const shutDown = (): void => {
-    setTimeout(() => process.exit(), SHUTDOWN_LIMIT_MS);
+    if (limit) return;
+    limit = setTimeout(() => process.exit(), SHUTDOWN_LIMIT_MS);
     void Promise.allSettled([runtime?.then((started) => started.stop())]).then(() => process.exit());
   };
-  process.once('SIGINT', shutDown).once('SIGTERM', shutDown);
+  // These stay, because the file-locking library kills the process when it finds itself the only listener.
+  process.on('SIGINT', shutDown).on('SIGTERM', shutDown);
   if (flags.transport === 'http') return (await import('./serve-http.ts')).serveHttp(flags, offer, newPeer);
 
   const peer = newPeer();

@@ -1,10 +1,8 @@
-import { once } from 'node:events';
-import { type AddressInfo, createServer } from 'node:net';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { Bridge } from '../../bridge/client.ts';
 import type { Channel, Method, Operation, Params, Scalar } from '../../bridge/protocol.ts';
-import { serveChannel } from '../../bridge/serve.ts';
+import { hostChannel } from '../../scripts/hosted-channel.ts';
 import { createSimulator } from '../../src/simulator/index.ts';
 import { type Options, readLog, scratchFolder, startServer } from './server.ts';
 
@@ -19,12 +17,8 @@ export async function hostDesktop(switches: Record<string, string> = {}, onReque
     },
     close: () => channel.close(),
   };
-  const listener = createServer({ noDelay: true }, (socket) => {
-    socket.on('error', () => {});
-    void serveChannel(watched, socket, socket).then(() => socket.destroy());
-  }).listen(0, '127.0.0.1');
-  await once(listener, 'listening');
-  onTestFinished(() => void listener.close());
+  const { bridgeCommand, stop } = await hostChannel(() => watched);
+  onTestFinished(stop);
 
   const bridge = new Bridge(channel);
   const perform = async (operation: Operation) => {
@@ -42,9 +36,7 @@ export async function hostDesktop(switches: Record<string, string> = {}, onReque
     call: (id: string | undefined, member: string, ...args: Scalar[]) => perform({ op: 'call', on: id, member, args }),
   };
 
-  const { port } = listener.address() as AddressInfo;
-  const command = `"${process.execPath}" "${resolve('test/support/relay.js')}" ${port}`;
-  return { flags: ['--bridge-command', command], bridge, user, log: () => readLog(logFile) };
+  return { flags: ['--bridge-command', bridgeCommand], bridge, user, log: () => readLog(logFile) };
 }
 
 /** The server on a simulator that the test can work in too, as the user at the keyboard would. */

@@ -1,4 +1,4 @@
-// Stands where the sidecar would, and passes its stdio to a simulator that a test hosts on loopback.
+// Stands where the sidecar would, and passes its stdio to a simulator that another process hosts on loopback.
 import { connect } from 'node:net';
 
 const socket = connect({ port: Number(process.argv[2]), host: '127.0.0.1', noDelay: true });
