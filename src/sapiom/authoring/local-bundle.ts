@@ -3,15 +3,7 @@ import { realpathSync } from 'node:fs';
 import { SourceMap } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import {
-  type BuildContext,
-  type BuildFailure,
-  type BuildOptions,
-  build,
-  context,
-  type Plugin,
-  type ResolveResult,
-} from 'esbuild';
+import { type BuildFailure, type BuildOptions, build, type Plugin, type ResolveResult } from 'esbuild';
 import { SapiomError } from '../errors.ts';
 import { bundleFailed, NODE_BUNDLE } from './bundle.ts';
 import { BUILT_IN, SUPPLIED } from './fallbacks.ts';
@@ -33,37 +25,29 @@ const OUR_FRAME = /\n +at .*(agent\.cjs|node:internal).*/g;
 const FRAME = /file:\/\/\S*\/definition\.mjs:(\d+):(\d+)/g;
 const NOT_BUILT_IN = /^No matching export in ".*\/authoring\/built-in\/\w+\.ts" for import ("\w+")/;
 
-interface Builder {
-  esbuild: BuildContext;
-  supplied: Set<string>;
-  last?: { bundle: LocalBundle; isCurrent: () => boolean };
+interface Built {
+  bundle: LocalBundle;
+  isCurrent: () => boolean;
 }
 
-const builders = new Warm<Builder>(3, ({ esbuild }) => void esbuild.dispose());
+// Bundles are kept, not esbuild contexts: with one of those open, esbuild crashes aloud when the server exits.
+const recent = new Warm<Built>(3, () => {});
 
 /** The project with all that it imports, and with the stub client and manifest builder that suit it. */
 export async function bundleLocally(folder: string): Promise<LocalBundle> {
   entryOf(folder);
   // esbuild names inputs from the real folder.
   const dir = realpathSync(folder);
-  const builder = builders.take(dir) ?? (await builderFor(dir));
-  try {
-    if (!builder.last?.isCurrent()) builder.last = await rebuild(dir, builder);
-    return builder.last.bundle;
-  } finally {
-    builders.put(dir, builder);
-  }
+  const kept = recent.take(dir);
+  const built = kept?.isCurrent() ? kept : await buildAnew(dir);
+  recent.put(dir, built);
+  return built.bundle;
 }
 
-async function builderFor(dir: string): Promise<Builder> {
+async function buildAnew(dir: string): Promise<Built> {
   const supplied = new Set<string>();
-  return { supplied, esbuild: await context(optionsFor(dir, supplied)) };
-}
-
-async function rebuild(dir: string, { esbuild, supplied }: Builder): Promise<NonNullable<Builder['last']>> {
-  supplied.clear();
   const startedAt = Date.now();
-  const { outputFiles, metafile } = await esbuild.rebuild().catch(explainFailure);
+  const { outputFiles, metafile } = await build(optionsFor(dir, supplied)).catch(explainFailure);
   const code = outputFiles?.[0]?.contents ?? new Uint8Array();
   const inputs = Object.keys(metafile?.inputs ?? {}).map((input) => resolve(dir, input));
   return {
