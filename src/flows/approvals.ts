@@ -8,9 +8,10 @@ import { writeJson } from './store.ts';
 
 const VERSION = 1;
 
+const words = z.array(z.string()).optional();
 const schema = z.object({
   version: z.literal(VERSION),
-  covers: z.array(z.object({ id: z.string(), words: z.string() })),
+  covers: z.array(z.object({ id: z.string(), words: z.string(), asked: words, own: words })),
 });
 
 /** What a plan covers, in a file that is named after everything that the plan rests on. */

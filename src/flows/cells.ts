@@ -25,7 +25,9 @@ const ISO = 'YYYY-MM-DD';
 /** Also with a year of two digits, which is then refused. `01-02-03` is more likely a storage bin. */
 const DATE_LIKE = /^(\d{4}([./-])\d\d?\2\d\d?|\d\d?([./-])\d\d?\3\d{4}|\d\d?\/\d\d?\/\d\d|\d\d\.\d\d\.\d\d)$/;
 /** A number whose format makes a code of it: `0010`, `123-456`, `MAT-001`. */
-const CODE_LIKE = /^0\d|\d[-/ ]\d|\p{L}-?\d/u;
+const CODE_LIKE = /^0\d|\d[-/]\d|\p{L}-?\d/u;
+const AMOUNT_LIKE = /^[+-]?\d*[.,]\d+[+-]?$/;
+const CODE_OR_AMOUNT = 'can be a code or an amount.';
 const TRUTH = /^(true|false)$/i;
 const TICKED = /^(x|true|yes|y|1|wahr|ja)$/i;
 const UNTICKED = /^(false|no|n|0|falsch|nein)$/i;
@@ -39,9 +41,10 @@ export function readerOf(column: string, cells: SheetCell[], declared: Form | un
     if (form === 'decimal') decimals.narrow(text);
     else if (form === 'date' && !parseDate(text, ISO)) dates.narrow(padded(text));
   }
+  const hasFractions = texts.some((text) => decimals.readings(text).some((reading) => reading.includes('.')));
 
   const refuse = (cell: SheetCell, problem: string): never => {
-    const asText = declared ? '' : ` If the column is text, use {"text": "{{${column}}}"} in the flow.`;
+    const asText = declared ? '' : ` The flow can say what the column is, as in {"text": "{{${column}}}"}.`;
     throw new FlowError(`${quoted(textOf(cell))} ${problem}${asText}`);
   };
   const only = (cell: SheetCell, readings: string[], noun: string, setting: string): string => {
@@ -61,13 +64,18 @@ export function readerOf(column: string, cells: SheetCell[], declared: Form | un
       return cell.time ? refuse(cell, 'has a time too. Give the time a column of its own.') : { date: cell.date };
     if (form === 'date') {
       const readings = parseDate(text, ISO) ? [text] : dates.readings(padded(text));
-      return { date: only(cell, readings, 'a date with a four-digit year', 'date') };
+      return { date: only(cell, readings, 'a date with a four-digit year', '"date" (--sheet-date)') };
     }
     if (cell.type === 'number') {
       if (text.includes('%')) refuse(cell, `is stored as ${cell.decimal}. Enter the number that SAP should get.`);
-      return !form && CODE_LIKE.test(text) && !cell.decimal.includes('.') ? text : { decimal: cell.decimal };
+      if (declared || !CODE_LIKE.test(text) || cell.decimal.includes('.')) return { decimal: cell.decimal };
+      return /[.,]/.test(text) ? refuse(cell, CODE_OR_AMOUNT) : text;
     }
-    if (form === 'decimal') return { decimal: only(cell, decimals.readings(text), 'an amount', 'decimal') };
+    if (form === 'decimal') {
+      const decimal = only(cell, decimals.readings(text), 'an amount', '"decimal" (--sheet-decimal)');
+      const mayBeCode = /^0\d/.test(text) || (/[.,]/.test(text) && !given.decimal && !hasFractions);
+      return mayBeCode && !declared ? refuse(cell, CODE_OR_AMOUNT) : { decimal };
+    }
     return cell.type === 'boolean' ? cell.value : text;
   };
 }
@@ -75,7 +83,7 @@ export function readerOf(column: string, cells: SheetCell[], declared: Form | un
 /** Typed as it is, one `1.500` would be read in SAP's notation, so one such text settles what its column is. */
 function formOf(texts: string[]): Form | undefined {
   const isAmount = (text: string): boolean =>
-    /[.,]/.test(text) && !/^0\d/.test(text) && DECIMAL_NOTATIONS.some((notation) => parseDecimal(text, notation));
+    AMOUNT_LIKE.test(text) || (/[.,]/.test(text) && DECIMAL_NOTATIONS.some((way) => parseDecimal(text, way)));
   if (texts.some((text) => DATE_LIKE.test(text))) return 'date';
   if (texts.some(isAmount)) return 'decimal';
   return texts.length > 0 && texts.every((text) => TRUTH.test(text)) ? 'checkbox' : undefined;

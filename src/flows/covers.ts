@@ -8,6 +8,10 @@ export interface Cover {
   id: string;
   /** For the person. */
   words: string;
+  /** What a popup said, word by word, without numbers. One program shows every question. */
+  asked?: string[];
+  /** Those of its words that came from the row. */
+  own?: string[];
 }
 
 const WORD = /[\p{L}\p{N}]+/gu;
@@ -15,13 +19,8 @@ const WORD = /[\p{L}\p{N}]+/gu;
 export function commitCover(commit: PendingCommit, { lines }: Document): Cover {
   const { system, client, user, transaction, program, screen, control, action, popup, message, transportRequest } =
     commit;
-  // One program shows every question, so its text counts, apart from numbers and the row's own values.
-  const own = lines.flatMap(({ values }) => Object.values(values).flatMap((value) => wordsOf(plainOf(value))));
-  const gist = (text: string): string =>
-    wordsOf(text)
-      .filter((word) => !/\d/.test(word) && !own.includes(word))
-      .join(' ');
-  const asked = popup && gist(`${popup.title} ${popup.text}`);
+  const asked = popup && wordsOf(`${popup.title} ${popup.text}`).filter((word) => !/\d/.test(word));
+  const inRow = new Set(lines.flatMap(({ values }) => Object.values(values).map(plainOf).flatMap(wordsOf)));
   const where = [system, client, user, transaction, program, screen];
   const words = [
     `${action} in ${transaction} (${program} ${screen})`,
@@ -30,9 +29,18 @@ export function commitCover(commit: PendingCommit, { lines }: Document): Cover {
     transportRequest && `with transport request ${transportRequest}`,
   ];
   return {
-    id: JSON.stringify([...where, control, commit.effect, asked, message?.code, transportRequest]),
+    id: JSON.stringify([...where, control, commit.effect, message?.code, transportRequest]),
     words: words.filter(Boolean).join(', '),
+    asked,
+    own: asked?.filter((word) => inRow.has(word)),
   };
+}
+
+/** A popup may name the row that it asks about. */
+export function isSameCover(a: Cover, b: Cover): boolean {
+  const own = [...(a.own ?? []), ...(b.own ?? [])];
+  const gist = ({ asked }: Cover): string | undefined => asked?.filter((word) => !own.includes(word)).join(' ');
+  return a.id === b.id && gist(a) === gist(b);
 }
 
 export function pointCover(point: string): Cover {

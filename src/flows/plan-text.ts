@@ -36,6 +36,7 @@ export function planText(request: Request, ledger: Ledger, at: Identity, covers:
     ...leftOut(request, ledger),
     ...section('One yes covers, for every row', covers),
     `Accepted warnings: ${accepted.map(quoted).join(', ') || 'none'}. A row that meets anything else is stopped.`,
+    ...section("Put into the SAP user's notation", converted(lines)),
     ...section('Totals', totalsOf(flow, pending)),
     ...section('Sample rows', samples.map(lineText)),
   ]
@@ -73,6 +74,17 @@ export function when(entries: Pick<Entry, 'at'>[]): string {
 export function lineText({ number, values }: Line): string {
   const cells = Object.entries(values).filter(([, value]) => value !== undefined);
   return `Row ${number}: ${cells.map(([column, value]) => `${column} ${quoted(plainOf(value))}`).join(', ')}`;
+}
+
+/** Whole numbers are typed as they are. */
+function converted(lines: Line[]): string[] {
+  const kinds = lines.flatMap(({ values }) =>
+    Object.entries(values).flatMap(([column, value]) => {
+      if (typeof value !== 'object') return [];
+      return 'date' in value ? `${column}, as dates` : /\D/.test(value.decimal) ? `${column}, as amounts` : [];
+    }),
+  );
+  return [...new Set(kinds)];
 }
 
 /** A whole number may be a plant or an account, so it is added up only under a name such as Quantity. */

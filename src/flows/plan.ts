@@ -6,7 +6,7 @@ import { isMessage } from '../sap/steps/conditions.ts';
 import type { Work } from '../work/operation.ts';
 import type { PendingCommit, Question, Response } from '../work/question.ts';
 import type { StoredCovers } from './approvals.ts';
-import { type Cover, commitCover, pointCover } from './covers.ts';
+import { type Cover, commitCover, isSameCover, pointCover } from './covers.ts';
 import type { Document } from './documents.ts';
 
 const COVERED: Response = { answer: 'approved', channel: 'plan' };
@@ -26,7 +26,7 @@ export class Plan {
   private isApproved = false;
   /** Until a row has gone all the way, it is not known which commits the flow takes. */
   private isFixed = false;
-  private readonly covers = new Map<string, Cover>();
+  private covers: Cover[];
   /** A person has one question in front of them, however many sessions work. */
   private readonly inTurn = pLimit(1);
 
@@ -34,14 +34,13 @@ export class Plan {
     private readonly work: Work,
     private readonly terms: Terms,
   ) {
-    this.add(terms.seen.read() ?? []);
+    this.covers = terms.seen.read() ?? [];
   }
 
   /** Takes up the approval that a person gave earlier, if there is one. */
   restore(): boolean {
     const covers = this.terms.approved.read();
-    this.covers.clear();
-    this.add(covers ?? []);
+    this.covers = covers ?? [];
     this.isApproved = this.isFixed = covers !== undefined;
     return this.isApproved;
   }
@@ -54,8 +53,8 @@ export class Plan {
   askOther(question: Question): Promise<Response> {
     const cover = question.commit ? undefined : pointCover(question.point);
     return this.inTurn(async () => {
-      if (cover && this.isApproved && this.covers.has(cover.id)) return COVERED;
-      if (cover && !this.isApproved) this.add([cover]);
+      if (cover && this.isApproved && this.has(cover)) return COVERED;
+      if (cover && !this.isApproved) this.covers = this.with(cover);
       return this.ask(question);
     });
   }
@@ -65,7 +64,7 @@ export class Plan {
     const cover = commitCover(commit, document);
     return this.inTurn(async () => {
       if (commit.changes.some(({ byPerson }) => byPerson)) return undefined;
-      const isCovered = this.isApproved && (this.covers.has(cover.id) || this.confirmsWarning(commit));
+      const isCovered = this.isApproved && (this.has(cover) || this.confirmsWarning(commit));
       const forRow = `${document.label}:\n${question.message}`;
       // Nobody here can tell whether it asks the same as before.
       if (isCovered && commit.popup?.readable === false) return this.ask({ ...question, rememberable: false });
@@ -76,7 +75,7 @@ export class Plan {
 
   private async propose(cover: Cover, forRow: string, picture?: string): Promise<Response> {
     const { terms } = this;
-    const covers = [...new Map(this.covers).set(cover.id, cover).values()];
+    const covers = this.with(cover);
     const words = covers.map(({ words }) => words);
     const message = this.isApproved
       ? `The flow takes a further commit. Add it to the plan, for every row?\n  ${cover.words}\n\n${forRow}`
@@ -89,7 +88,7 @@ export class Plan {
     terms.seen.write(covers);
     // A client's dialog speaks for one call. What a person says at this computer holds for a scheduler too.
     if (response.channel === 'terminal' || response.channel === 'console') terms.approved.write(covers);
-    this.add(covers);
+    this.covers = covers;
     this.isApproved = true;
     return response;
   }
@@ -105,7 +104,11 @@ export class Plan {
     return this.terms.acceptedWarnings.some((code) => isMessage(message, code));
   }
 
-  private add(covers: Cover[]): void {
-    for (const cover of covers) this.covers.set(cover.id, cover);
+  private has(cover: Cover): boolean {
+    return this.covers.some((other) => isSameCover(cover, other));
+  }
+
+  private with(cover: Cover): Cover[] {
+    return this.has(cover) ? this.covers : [...this.covers, cover];
   }
 }

@@ -48,6 +48,10 @@ describe('cells', () => {
     [[['03/04/27']], 'four-digit year'],
     [[['1,5', '2.5']], 'Row 3, C: "2.5" is not an amount'],
     [[['1.5', 'n/a']], '{"text": "{{C}}"}'],
+    [[['100.200.300']], 'a code or an amount'],
+    [[['0010', '1.5']], 'a code or an amount'],
+    [[[number('5', '05.00')]], 'a code or an amount'],
+    [[['.500']], 'is not an amount'],
     [[['31.02.2027']], 'is not a date'],
     [[[number('0.19', '19%')]], 'is stored as 0.19'],
     [[[{ type: 'date', date: '2027-01-04', time: '10:00:00' }]], 'has a time too'],
@@ -68,7 +72,7 @@ describe('cells', () => {
         try {
           return read().every((value, index) => value === values[index]);
         } catch (error) {
-          return String(error).includes('Declare');
+          return String(error).includes('can be');
         }
       },
     );

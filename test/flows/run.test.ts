@@ -165,7 +165,10 @@ describe('the plan', () => {
     const add = { append: { rows: [{ LAND1: '{{Country}}', LANDX: '{{Name}}' }] } };
     const steps = [...openView('V_T005', 'Maintain'), { click: 'New Entries' }, add, SAVE, ENTER];
     const { run, questions, committed } = await startWithFlow({ name: 'countries', steps });
-    const countries = (...keys: string[]) => [['Country', 'Name'], ...keys.map((key) => [key, `Land ${key}`])];
+    const countries = (...keys: string[]) => [
+      ['Country', 'Name'],
+      ...keys.map((key) => [key, key === 'Z2' ? 'Request for' : `Land ${key}`]),
+    ];
     expect((await run(countries('Z1', 'Z2', 'Z3'))).text).toContain('3 done');
     expect(questions).toHaveLength(2);
     expect((await run(countries('Z4', 'Z5'))).text).toContain('2 done');

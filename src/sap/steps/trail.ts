@@ -53,7 +53,9 @@ export class Trail {
       const hasMoved = before && after && placeOf(before) !== placeOf(after);
       const context = before && history.commits > commits ? contextOf(before) : undefined;
       if (!hasFailed || isHeld || hasMoved) this.add({ ...done, context, followsGap, isHeld });
-      if (!followsGap || !hasFailed) this.left = history.fingerprint;
+      // One that failed part of the way may have typed what no kept step does.
+      const types = step.set ?? step.append ?? step.row ?? step.if;
+      if (!hasFailed || !(followsGap || types)) this.left = history.fingerprint;
     }
   }
 
