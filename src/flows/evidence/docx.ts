@@ -16,11 +16,11 @@ import {
 import sharp from 'sharp';
 import type { Block, Picture } from './model.ts';
 
-/** In twentieths of a point: A4 with margins of 2 cm. */
+/** In twentieths of a point: A4 with side margins of 2 cm. */
 const MARGIN = 1134;
 const TEXT_WIDTH = 11_906 - 2 * MARGIN;
-/** In pixels. Two pictures fit on a page. */
-const LARGEST = { width: 640, height: 400 };
+/** In pixels. Two pictures and their steps fit on a page. */
+const LARGEST = { width: 640, height: 370 };
 const LINE = { style: BorderStyle.SINGLE, size: 4, color: 'C5CED8' };
 const STYLES = {
   title: 'Title',
@@ -36,10 +36,8 @@ export async function docx(title: string, blocks: Block[]): Promise<Buffer> {
   for (const [index, block] of blocks.entries()) {
     if (block.kind === 'picture') children.push(...(await figureOf(block)));
     // Word joins tables that touch.
-    else if (block.kind === 'table') {
-      const keepNext = blocks[index + 1]?.kind === 'picture' && block.rows.length < 10;
-      children.push(tableOf(block, keepNext), new Paragraph({ style: 'Gap', keepNext }));
-    } else {
+    else if (block.kind === 'table') children.push(tableOf(block), new Paragraph({ style: 'Gap' }));
+    else {
       const keepNext = blocks[index - 1]?.kind === 'step' || undefined;
       children.push(new Paragraph({ style: STYLES[block.kind], keepNext, children: runsOf(block.text) }));
     }
@@ -68,7 +66,7 @@ export async function docx(title: string, blocks: Block[]): Promise<Buffer> {
     },
     sections: [
       {
-        properties: { page: { margin: { top: MARGIN, right: MARGIN, bottom: MARGIN, left: MARGIN } } },
+        properties: { page: { margin: { top: 800, right: MARGIN, bottom: 1000, footer: 500, left: MARGIN } } },
         footers: {
           default: new Footer({ children: [new Paragraph({ style: 'Note', children: [...runsOf(title), pages] })] }),
         },
@@ -95,7 +93,7 @@ async function figureOf({ png, caption }: Picture): Promise<Paragraph[]> {
   ];
 }
 
-function tableOf({ widths, head, rows }: Extract<Block, { kind: 'table' }>, keepNext: boolean): Table {
+function tableOf({ widths, head, rows }: Extract<Block, { kind: 'table' }>): Table {
   const columnWidths = widths.map((share) => Math.floor((share * TEXT_WIDTH) / 100));
   const rowOf = (cells: string[], isHead: boolean): TableRow =>
     new TableRow({
@@ -106,7 +104,7 @@ function tableOf({ widths, head, rows }: Extract<Block, { kind: 'table' }>, keep
         return new TableCell({
           width: { size: columnWidths[at] ?? 0, type: WidthType.DXA },
           shading: isLabel ? { fill: 'EEF2F6' } : undefined,
-          children: [new Paragraph({ keepNext: keepNext || isHead, children: runsOf(text, isLabel) })],
+          children: [new Paragraph({ keepNext: isHead, children: runsOf(text, isLabel) })],
         });
       }),
     });

@@ -113,7 +113,7 @@ function questionsOf(entries: (Entry & { number: string })[]): Block[] {
   if (rows.length === 0) return [];
   return [
     { kind: 'section', text: 'Plans and other questions' },
-    tableOrNone([7, 72, 21], ['Step', 'Question', 'Answer'], rows),
+    tableOrNone([7, 75, 18], ['Step', 'Question', 'Answer'], rows),
   ];
 }
 
