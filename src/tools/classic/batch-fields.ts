@@ -9,7 +9,7 @@ import { explain, NotApproved } from '../../sap/errors.ts';
 import { describedAs } from '../tool.ts';
 import { classic, isSoft, type Result, soften } from './define.ts';
 import { unlessEmpty } from './element-result.ts';
-import { inputFor, prepare } from './fields.ts';
+import { inputFor, prepare } from './field-writing.ts';
 import { activeElementAt } from './ids.ts';
 import { assertActive } from './navigation.ts';
 import { screenResult } from './screen.ts';

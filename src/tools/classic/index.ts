@@ -1,10 +1,12 @@
 import { SHARED } from '../core/index.ts';
 import type { Tool } from '../tool.ts';
-import { ALV } from './alv.ts';
+import { ALV_CELLS } from './alv-cells.ts';
+import { ALV_TOOLBAR } from './alv-toolbar.ts';
 import { setBatchFields } from './batch-fields.ts';
 import { CONTROLS } from './controls.ts';
 import { ELEMENTS } from './elements.ts';
-import { FIELDS } from './fields.ts';
+import { FIELD_READING } from './field-reading.ts';
+import { FIELD_WRITING } from './field-writing.ts';
 import { GUIDES } from './guides/index.ts';
 import { readList } from './list.ts';
 import { NAVIGATION } from './navigation.ts';
@@ -20,12 +22,14 @@ export const TOOLS: Tool[] = [
   setPolicyProfile,
   setConfirmationPoints,
   ...NAVIGATION,
-  ...FIELDS,
+  ...FIELD_READING,
+  ...FIELD_WRITING,
   setBatchFields,
   ...CONTROLS,
   ...TABLE_READING,
   ...TABLE_ACTIONS,
-  ...ALV,
+  ...ALV_TOOLBAR,
+  ...ALV_CELLS,
   ...TREE_READING,
   ...TREE_ACTIONS,
   ...POPUPS,

@@ -11,6 +11,7 @@ import { activeElementAt, ofKind } from './ids.ts';
 
 const MOST_ROWS = 10_000;
 
+export const GRID = { grid_id: z.string() };
 export const ROWS = z.array(z.int()).refine(({ length }) => length <= MOST_ROWS, `Give ${MOST_ROWS} rows at most.`);
 export const TABLE_TYPES = { grid: 'GuiGridView', table: 'GuiTableControl' };
 
