@@ -19,7 +19,7 @@ export async function serve(flags: Flags, version: string): Promise<void> {
   // A bad file or switch should stop the start, not the first call.
   const { demoOption, demoScene, demoLog, replay, traceFile } = flags;
   if (demoOption || demoScene || demoLog || replay || traceFile || rules.auditFiles.length > 0) await load();
-  if (flags.tools.includes('sapiom')) await chooseSapiomEnvironment();
+  if (flags.tools.includes('sapiom')) await chooseSapiomEnvironment(flags.tools.length === 1);
   if (flags.console) await load();
 
   const newPeer = (): Peer => new Peer(new Rights(rules.limits), async (rights) => (await load()).admit(rights));
@@ -39,10 +39,12 @@ export async function serve(flags: Flags, version: string): Promise<void> {
   process.stdin.once('close', shutDown);
 }
 
-async function chooseSapiomEnvironment(): Promise<void> {
+/** Beside other toolsets a fault here is left for the Sapiom tools to report: work in SAP does not depend on it. */
+async function chooseSapiomEnvironment(isOnlyToolset: boolean): Promise<void> {
   try {
     (await import('../sapiom/account/environment.ts')).environment();
   } catch (error) {
+    if (!isOnlyToolset) return;
     console.error(`error: ${(error as Error).message}`);
     process.exit(1);
   }

@@ -13,7 +13,7 @@ import {
   startSapiom,
   writeFiles,
 } from '../support/sapiom-cloud/index.ts';
-import { SERVER, scratchFolder } from '../support/server.ts';
+import { SERVER, scratchFolder, startDemo } from '../support/server.ts';
 
 const WAIT = { timeout: 30_000 };
 const read = (file: string) => JSON.parse(readFileSync(file, 'utf8'));
@@ -159,7 +159,7 @@ describe('environments', () => {
     expect(cloud.take()).toEqual(['GET /v1/workflows/executions']);
   });
 
-  test('an unknown one stops the start with an example, unless the Sapiom tools are off', () => {
+  test('an unknown one stops a server that has only the Sapiom tools, with an example', () => {
     const home = scratchFolder();
     const env = { HOME: home, USERPROFILE: home, SAPIOM_ENVIRONMENT: 'moon' };
     const start = (tools: string) =>
@@ -169,6 +169,20 @@ describe('environments', () => {
       stderr: expect.stringContaining('"currentEnvironment": "moon"'),
     });
     expect(start('core').status).toBe(0);
+  });
+
+  test.each([
+    ['an unknown environment', { 'credentials.json': '{"currentEnvironment":"moon"}' }, /Unknown Sapiom environment/],
+    ['an entry without a URL', { 'credentials.json': '{"environments":{"production":{"apiURL":7}}}' }, /two URLs/],
+    ['a damaged file', { 'credentials.json': '{"environments":[' }, /Not authenticated/],
+    ['a folder in place of the file', { 'credentials.json/a': '' }, /Not authenticated/],
+  ])('%s does not stop work in SAP', async (_, files, said) => {
+    const home = scratchFolder();
+    writeFiles(join(home, '.sapiom'), files);
+    const folder = writeFiles(scratchFolder(), { 'sapiom.json': '{' });
+    const { act, call } = await startDemo({ env: { HOME: home, USERPROFILE: home }, folder });
+    expect(await act({ transaction: 'MM03' })).toMatchObject({ isError: false, text: expect.stringContaining('MM03') });
+    expect((await call('sapiom_status')).text).toMatch(said);
   });
 });
 
