@@ -16,6 +16,11 @@ export function parsedOrText(text: string): unknown {
   }
 }
 
+/** As Sapiom's programs write their files. */
+export function jsonText(value: object): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
 /** The first of `values` that can be an id, as a string. */
 export function idAmong(...values: unknown[]): string | undefined {
   const id = values.find((value) => typeof value === 'number' || (typeof value === 'string' && value !== ''));

@@ -1,8 +1,9 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
 import { startSapiom } from '../support/sapiom-cloud/index.ts';
-import { A } from './cloud/support.ts';
+import { A, configOf } from './cloud/support.ts';
 import CONTRACT from './contract.json' with { type: 'json' };
 
 /** Optional parameters that @sapiom/mcp does not list. */
@@ -74,6 +75,23 @@ test('signed out is the first thing that a networked tool says, and the key is r
   expect(cloud.take()).toEqual([]);
   writeFileSync(credentialsFile, signedIn);
   expect(await ok(`${A}inspect`)).toEqual([]);
+});
+
+test('a misspelt argument is refused, where dropping it would act on the working directory', async () => {
+  const { call, cloud } = await startSapiom();
+  for (const name of Object.keys(CONTRACT).filter((name) => CONTRACT[name] !== '')) {
+    const { text } = await call(name, { ...CLOUD_WRITES[name], directory: 'site' });
+    expect([name, text]).toEqual([name, expect.stringContaining('Unrecognized key: "directory"')]);
+  }
+  expect(cloud.take()).toEqual([]);
+});
+
+test('~ in dir is the home folder', async () => {
+  const { ok, home, folder } = await startSapiom();
+  expect((await ok(`${A}scaffold`, { dir: '~/greeter' })).targetDir).toBe(join(home, 'greeter'));
+  await ok(`${A}link`, { dir: '~/greeter', name: 'greeter', create: true });
+  expect(configOf(join(home, 'greeter')).definitionId).toBe('101');
+  expect(existsSync(join(folder, '~'))).toBe(false);
 });
 
 test.each([

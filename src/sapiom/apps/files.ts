@@ -2,23 +2,19 @@ import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { SapiomError } from '../errors.ts';
-import { isSecretFile, secretIn, storedKeys } from './secrets.ts';
+import { requireFolder } from '../folders.ts';
+import type { SourceFile } from '../remote.ts';
+import { isSecretFile, refuseSecrets, storedKeys } from '../secrets.ts';
 
 const MOST_FILES = 20_000;
+const NEVER_SOURCE = /^(node_modules|\.git|\.sapiom(-dev)?)$/;
 /** Dot-names that a build reads, and that hold no secrets. */
 const BUILD_SETTINGS =
   /^\.(gitignore|well-known|editorconfig|nvmrc|(node|python|ruby)-version|(babel|browserslist|eslint|postcss|prettier|swc)rc(\.\w+)?)$/;
 
-export interface SourceFile {
-  /** From the source folder, with `/`. */
-  path: string;
-  content: Buffer;
-  executable: boolean;
-}
-
 export interface Collected {
   files: SourceFile[];
-  /** Secret files and links, which their owner may have expected to travel. */
+  /** Secret files, links and the dot-names that git would push, which their owner may have expected to travel. */
   withheld: string[];
 }
 
@@ -47,13 +43,7 @@ export async function collect(project: string, path: string | undefined, rules: 
     if (collected.files.length === MOST_FILES) throw tooLarge(`${MOST_FILES} files`);
     const content = await readFile(join(folder, path));
     if (isSecretFile(name, content)) return void collected.withheld.push(path);
-    const secret = secretIn(content, apiKeys);
-    if (secret) {
-      throw new SapiomError('BUNDLE_SECRET', `${path} holds ${secret}. Nothing was uploaded.`, {
-        step: 'collect',
-        hint: "Move it out of the source folder. An app can read secrets from its resource's env.",
-      });
-    }
+    refuseSecrets(path, content, apiKeys);
     bytes += size;
     collected.files.push({ path, content, executable: (mode & 0o100) !== 0 });
   };
@@ -69,9 +59,10 @@ export async function collect(project: string, path: string | undefined, rules: 
       const { name } = entry;
       const path = prefix + name;
       const isHidden = name.startsWith('.') && !(rules.forGit && BUILD_SETTINGS.test(name));
-      if (isHidden || name === 'node_modules' || join(folder, path) === settings) continue;
+      if (NEVER_SOURCE.test(name) || (isHidden && !rules.forGit) || join(folder, path) === settings) continue;
       if (isIgnored(entry.isDirectory() ? `${path}/` : path, ignores)) continue;
-      if (entry.isDirectory()) await walk(`${path}/`, ignores);
+      if (isHidden) collected.withheld.push(path);
+      else if (entry.isDirectory()) await walk(`${path}/`, ignores);
       else if (entry.isFile()) await take(path, name);
       else collected.withheld.push(path);
     }
@@ -98,12 +89,8 @@ export function withheldOf({ withheld }: Collected): { withheld?: string[] } {
 
 async function sourceFolder(project: string, path = '.'): Promise<{ folder: string; settings: string }> {
   const home = await realpath(project);
-  const folder = await realpath(resolve(home, path)).catch(() => undefined);
-  if (!folder || !(await stat(folder)).isDirectory()) {
-    throw new SapiomError('NO_SOURCE_DIR', `The source folder ${resolve(project, path)} does not exist.`, {
-      hint: "Correct the resource's source.path in sapiom.json.",
-    });
-  }
+  requireFolder(resolve(home, path), 'NO_SOURCE_DIR', "Correct the resource's source.path in sapiom.json.");
+  const folder = await realpath(resolve(home, path));
   const way = relative(home, folder);
   if (way.split(sep)[0] === '..' || isAbsolute(way)) {
     throw new SapiomError('NO_SOURCE_DIR', `source.path leads out of the project, to ${folder}.`, {

@@ -3,8 +3,9 @@ import pLimit from 'p-limit';
 import { signedInAccount } from '../account/environment.ts';
 import { segment } from '../api.ts';
 import { SapiomError } from '../errors.ts';
+import type { SourceFile } from '../remote.ts';
 import type { Task } from '../task.ts';
-import { collect, type SourceFile, withheldOf } from './files.ts';
+import { collect, withheldOf } from './files.ts';
 import { Gateway } from './gateway.ts';
 import { pushToRepository } from './repository.ts';
 import { chooseSandbox, type Sandbox } from './resources.ts';
@@ -22,7 +23,7 @@ const NOTE = "The URL expires with the sandbox's ttl. For one that lasts, use sa
 export async function previewSandbox(dir: string, wanted: string | undefined, task: Task): Promise<object> {
   const { signal } = task;
   const account = signedInAccount();
-  const sandbox = chooseSandbox(dir, wanted);
+  const sandbox = chooseSandbox(dir, wanted, account);
   const { name, source, build, start, port, env } = sandbox;
   const gateway = new Gateway('blaxel', account, signal);
   const path = `/v1/sandboxes/${segment(name)}`;

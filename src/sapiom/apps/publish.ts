@@ -1,8 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import { SapiomError } from '../errors.ts';
+import type { SourceFile } from '../remote.ts';
 import type { Task } from '../task.ts';
-import { collect, type SourceFile, tooLarge, withheldOf } from './files.ts';
+import { collect, tooLarge, withheldOf } from './files.ts';
 import { LinkApi, link } from './link-api.ts';
 import { chooseSandbox } from './resources.ts';
 
@@ -23,7 +24,7 @@ export interface Publication {
 export async function publishApp(dir: string, { resource, ...fields }: Publication, task: Task): Promise<object> {
   const { signal } = task;
   const api = new LinkApi(signal);
-  const { source, build, start, port, env } = chooseSandbox(dir, resource);
+  const { source, build, start, port, env } = chooseSandbox(dir, resource, api.account);
   const collected = await collect(dir, source.path, { mostBytes: MOST_BYTES, signal });
   const bundle = { files: bundleOf(collected.files), start, port, build: build || undefined };
 

@@ -1,8 +1,10 @@
-import { existsSync } from 'node:fs';
 import { z } from 'zod';
+import type { Account } from '../account/environment.ts';
 import { readConfig, updateConfig } from '../config.ts';
 import { SapiomError } from '../errors.ts';
+import { requireFolder } from '../folders.ts';
 import { isRecord, recordOf } from '../json.ts';
+import { storedKeys } from '../secrets.ts';
 
 const VERSION = 1;
 const path = z.string().optional();
@@ -44,20 +46,28 @@ export function readSandboxes(dir: string): { sandboxes: Sandbox[]; issues: stri
   };
 }
 
-/** The named sandbox, or the only one. */
-export function chooseSandbox(dir: string, name?: string): Sandbox {
+/** The named sandbox, or the only one, to be sent to the account's hosts. */
+export function chooseSandbox(dir: string, name: string | undefined, account: Account): Sandbox {
   const { sandboxes, issues } = readSandboxes(dir);
   if (issues.length > 0) throw invalid(issues);
   const [first, second] = sandboxes.filter((each) => name === undefined || each.name === name);
-  if (first && !second) return first;
+  if (first && !second) return withoutForeignKey(first, account);
   const names = sandboxes.map((each) => each.name).join(', ');
   const hint = names ? `Name one of: ${names}.` : 'Add one with sapiom_dev_sandbox_configure.';
   if (second) throw new SapiomError('AMBIGUOUS_SANDBOX', 'The project has several sandboxes.', { hint });
   throw new SapiomError('NO_SANDBOX', `There is no sandbox ${name ? `"${name}" ` : ''}in ${dir}.`, { hint });
 }
 
+/** One sapiom.json serves every environment, so a key in its env would follow a switch to another. */
+function withoutForeignKey(chosen: Sandbox, { name, apiURL, credentials }: Account): Sandbox {
+  const settings = JSON.stringify(chosen);
+  if (!storedKeys(apiURL).some((key) => key !== credentials.apiKey && settings.includes(key))) return chosen;
+  const message = `resources.${chosen.name} holds the Sapiom key of another environment than "${name}". Nothing was uploaded.`;
+  throw new SapiomError('BUNDLE_SECRET', message, { step: 'collect', hint: 'Replace that key in sapiom.json.' });
+}
+
 function resourcesIn(dir: string): Record<string, unknown> {
-  if (!existsSync(dir)) throw new SapiomError('NOT_A_DIRECTORY', `${dir} does not exist.`);
+  requireFolder(dir);
   const { version, resources = {} } = readConfig(dir) ?? {};
   if (Number(version) > VERSION) {
     const message = `sapiom.json is of version ${Number(version)}, and only version ${VERSION} is understood.`;

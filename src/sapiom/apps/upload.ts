@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { segment } from '../api.ts';
-import type { SourceFile } from './files.ts';
+import type { SourceFile } from '../remote.ts';
 import type { Gateway } from './gateway.ts';
 
 const PART_BYTES = 5 * 2 ** 20;

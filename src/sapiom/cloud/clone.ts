@@ -6,9 +6,10 @@ import { type Api, ID, workflows } from '../api.ts';
 import { updateConfig } from '../config.ts';
 import { requireEmptyTarget } from '../empty-target.ts';
 import { SapiomError, withHint } from '../errors.ts';
+import { inTemporaryFolder } from '../folders.ts';
 import { GIT_DEADLINE_S, git } from '../git.ts';
+import { gitSaid, REMOTE, remoteAt } from '../remote.ts';
 import { counting, type Task } from '../task.ts';
-import { gitSaid, inTemporaryFolder, REMOTE, remoteAt } from './remote.ts';
 
 const FETCH_ATTEMPTS = 8;
 const FETCH_PAUSE_MS = 500;
@@ -55,7 +56,7 @@ async function cloneFrom(api: Api, tokenPath: string, targetDir: string, ids: So
     throw new SapiomError('BAD_CLONE_URL', 'Sapiom gave a clone URL that is not https.');
   }
   await mkdir(dirname(targetDir), { recursive: true });
-  await inTemporaryFolder(join(dirname(targetDir), '.sapiom-clone-'), async (folder) => {
+  const stageIn = async (folder: string): Promise<void> => {
     await checkOut(folder, grant, api.signal);
     await screen(folder);
     // An id that came with a fork's files is that of somebody else's agent, and a deploy would replace it.
@@ -64,7 +65,8 @@ async function cloneFrom(api: Api, tokenPath: string, targetDir: string, ids: So
     await mkdir(targetDir, { recursive: true });
     // Not moved: Windows refuses that while a virus scanner reads the new files.
     await cp(folder, targetDir, { recursive: true, verbatimSymlinks: true, force: false });
-  });
+  };
+  await inTemporaryFolder('.sapiom-clone-', stageIn, dirname(targetDir));
   const next = ids.definitionId ? 'It is linked already.' : 'Link it with create: true before you deploy.';
   const hint = `Run npm install in the folder. ${next}`;
   return { ...ids, repoFullName, defaultBranch, targetDir, tokenExpiresAt: grant.expiresAt ?? null, hint };

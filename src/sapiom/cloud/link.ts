@@ -1,8 +1,8 @@
-import { statSync } from 'node:fs';
 import { z } from 'zod';
 import { type Api, ID, workflows } from '../api.ts';
 import { readConfig, updateConfig } from '../config.ts';
 import { SapiomError } from '../errors.ts';
+import { requireFolder } from '../folders.ts';
 import { idAmong } from '../json.ts';
 
 const DEFINITION = z.object({ id: ID, name: z.string(), slug: z.string().nullish() });
@@ -13,9 +13,7 @@ export async function link(
   options: { name?: string; create?: boolean },
 ): Promise<{ definitionId: string; name: string }> {
   // Before an agent is created that could then not be noted down.
-  if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new SapiomError('NOT_FOUND', `There is no folder ${dir}.`);
-  }
+  requireFolder(dir, 'NOT_FOUND');
   readConfig(dir);
 
   const name = options.name || (await declaredName(dir, api.signal));

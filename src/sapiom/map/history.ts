@@ -1,13 +1,14 @@
 import { existsSync, lstatSync } from 'node:fs';
-import { mkdir, mkdtemp, realpath, rm, symlink } from 'node:fs/promises';
-import { devNull, tmpdir } from 'node:os';
+import { mkdir, realpath, symlink } from 'node:fs/promises';
+import { devNull } from 'node:os';
 import { join, posix } from 'node:path';
 import { SapiomError } from '../errors.ts';
+import { inTemporaryFolder } from '../folders.ts';
 import { gitBytes } from '../git.ts';
 import { isWithin } from './paths.ts';
 
 /** To look is not to start a program that the repository names, nor to fetch. */
-const INERT = { 'core.fsmonitor': 'false', 'core.hooksPath': devNull, 'core.longpaths': 'true' };
+const INERT = { 'core.fsmonitor': 'false', 'core.hooksPath': devNull };
 const OFFLINE = { GIT_ALLOW_PROTOCOL: 'none', GIT_LFS_SKIP_SMUDGE: '1' };
 const SUBMODULE = /^160000 [^\t]*\t(.*)/s;
 
@@ -60,11 +61,10 @@ export class History {
   }
 
   /** Runs `use` on a temporary copy of the root as it was. The user's index and files are not touched. */
-  async withCopy<T>({ top, prefix, commit }: Required<Revision>, use: (copy: Copy) => Promise<T>): Promise<T> {
-    const temporary = await realpath(await mkdtemp(join(tmpdir(), 'sapwright-map-')));
-    const files = join(temporary, 'files');
-    const env = { GIT_INDEX_FILE: join(temporary, 'index') };
-    try {
+  withCopy<T>({ top, prefix, commit }: Required<Revision>, use: (copy: Copy) => Promise<T>): Promise<T> {
+    return inTemporaryFolder('sapwright-map-', async (temporary) => {
+      const files = join(temporary, 'files');
+      const env = { GIT_INDEX_FILE: join(temporary, 'index') };
       await mkdir(files);
       await this.git(['read-tree', commit], { dir: top, env });
       await this.git(['checkout-index', '--all', `--prefix=${files.replaceAll('\\', '/')}/`], { dir: top, env });
@@ -74,14 +74,12 @@ export class History {
       }
       const entries = await this.git(['ls-files', '--stage', '-z'], { env });
       const submodules = entries.split('\0').flatMap((entry) => SUBMODULE.exec(entry)?.[1] ?? []);
-      return await use({
+      return use({
         root,
         submodules,
         borrowPackages: (folder) => borrow(top, files, posix.join(prefix, folder)),
       });
-    } finally {
-      await rm(temporary, { recursive: true, force: true, maxRetries: 5 });
-    }
+    });
   }
 
   private async find(ref: string): Promise<Revision> {

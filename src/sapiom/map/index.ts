@@ -50,7 +50,7 @@ function described({ root, ref, agents }: MapRequest): AgentMap {
 }
 
 async function scanned(request: MapRequest, account: Account | undefined, task: Task): Promise<AgentMap> {
-  const root = await resolveRoot(request.root);
+  const root = resolveRoot(request.root);
   const { ref = WORKING, restricted, steps = !restricted } = request;
   if (steps && restricted) throw new SapiomError('NOT_PERMITTED', RESTRICTED, { hint: 'Leave out steps.' });
   const history = new History(root, task.signal);

@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { readJsonObject } from '../read-json.ts';
@@ -61,7 +61,8 @@ function read(folder: string): z.output<typeof stored> | undefined {
 function write(folder: string, content: z.output<typeof stored>): void {
   try {
     mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, '.gitignore'), '*\n');
+    const ignoreFile = join(folder, '.gitignore');
+    if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, '*\n');
     writeJson(join(folder, 'map-labels.json'), content);
   } catch {
     // In a folder that cannot be written, the next map asks again.

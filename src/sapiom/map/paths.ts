@@ -1,13 +1,10 @@
-import { realpath, stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { resolve } from 'node:path';
-import { SapiomError } from '../errors.ts';
+import { realpathSync } from 'node:fs';
+import { absolutePath, requireFolder } from '../folders.ts';
 
-export async function resolveRoot(given = '.'): Promise<string> {
-  const path = resolve(given.replace(/^~(?=$|[\\/])/, homedir));
-  const root = await realpath(path).catch(() => undefined);
-  if (root && (await stat(root)).isDirectory()) return root;
-  throw new SapiomError('NOT_A_DIRECTORY', `${path} is not a folder.`);
+export function resolveRoot(given = '.'): string {
+  const path = absolutePath(given);
+  requireFolder(path);
+  return realpathSync.native(path);
 }
 
 /** Both from the root, with `/`. */

@@ -56,7 +56,7 @@ export const ACCOUNT_TOOLS: Tool[] = [
     name: 'sapiom_send_feedback',
     description: "Send the user's own words to Sapiom's team. No code, logs, secrets or SAP data.",
     access: 'unguarded',
-    input: z.strictObject({ message: z.string().trim().min(1), context: z.string().optional() }),
+    input: z.object({ message: z.string().trim().min(1), context: z.string().optional() }),
     async run(words, { work }) {
       const id = await sendFeedback(new Api(work.signal), words);
       return `The feedback was sent to Sapiom.${id ? ` Its reference is ${id}.` : ''}`;

@@ -1,7 +1,6 @@
-import { resolve } from 'node:path';
 import { z } from 'zod';
 import { describedAs, type Tool } from '../tool.ts';
-import { sapiom } from './define.ts';
+import { dir, sapiom } from './define.ts';
 
 const text = (checked: z.ZodType<string>): z.ZodType<string> => describedAs(z.string(), checked);
 const slug = text(z.string().regex(/^[a-z0-9][a-z0-9-]{0,62}$/, 'Up to 63 lower-case letters, digits and hyphens'));
@@ -16,7 +15,7 @@ const publish = sapiom({
   access: 'unguarded',
   annotations: { destructiveHint: true },
   input: z.object({
-    dir: z.string().optional(),
+    dir,
     slug,
     name: text(z.string().min(1).max(255)),
     resource: z.string().optional(),
@@ -24,9 +23,9 @@ const publish = sapiom({
     ...exposure,
     dailySpendCapUsd: dollars.optional(),
   }),
-  async run({ dir = '.', ...publication }, { work }) {
+  async run({ dir, ...publication }, { work }) {
     const { publishApp } = await import('../../sapiom/apps/publish.ts');
-    return publishApp(resolve(dir), publication, work);
+    return publishApp(dir, publication, work);
   },
 });
 

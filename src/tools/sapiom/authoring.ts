@@ -3,15 +3,13 @@ import type { Pause } from '../../sapiom/authoring/built-in/directives.ts';
 import { SapiomError } from '../../sapiom/errors.ts';
 import { isRecord } from '../../sapiom/json.ts';
 import type { Tool } from '../tool.ts';
-import { coerced, sapiom } from './define.ts';
-
-const dir = z.string().optional();
+import { dir, json, newDir, sapiom } from './define.ts';
 
 const scaffold = sapiom({
   name: 'sapiom_dev_agents_scaffold',
   description: 'Start a Sapiom agent project in a new or empty folder. template: default or coding-pause.',
   access: 'unguarded',
-  input: z.object({ dir: z.string().min(1), template: z.string().optional() }),
+  input: z.object({ dir: newDir, template: z.string().optional() }),
   async run({ dir, template = 'default' }, { work }) {
     const { scaffold } = await import('../../sapiom/authoring/scaffold.ts');
     return scaffold(dir, template, work.signal);
@@ -23,7 +21,7 @@ const check = sapiom({
   description: 'Typecheck and load an agent project, and validate its steps. Gives its manifest.',
   access: 'unguarded',
   input: z.object({ dir }),
-  async run({ dir = '.' }, { work }) {
+  async run({ dir }, { work }) {
     const { check } = await import('../../sapiom/authoring/check.ts');
     return check(dir, work.signal);
   },
@@ -36,13 +34,13 @@ const runLocal = sapiom({
   access: 'unguarded',
   input: z.object({
     dir,
-    input: z.unknown().optional(),
-    stubs: z.unknown().optional(),
-    signals: z.unknown().optional(),
+    input: json,
+    stubs: json,
+    signals: json,
     maxAttemptsPerStep: z.int().min(1).optional(),
   }),
-  async run({ dir = '.', input, stubs, signals, maxAttemptsPerStep }, { work }) {
-    const payloads = payloadsOf(coerced(signals) ?? {});
+  async run({ dir, input, stubs, signals, maxAttemptsPerStep }, { work }) {
+    const payloads = payloadsOf(signals ?? {});
     const unused = new Set(payloads.keys());
     const answerPause = async ({ signal: { name, correlationId = name } }: Pause): Promise<unknown> => {
       const key = payloads.has(correlationId) ? correlationId : name;
@@ -50,7 +48,7 @@ const runLocal = sapiom({
       return payloads.get(key);
     };
     const { runLocal } = await import('../../sapiom/authoring/run.ts');
-    const given = { dir, input: coerced(input), stubs: coerced(stubs), maxAttemptsPerStep };
+    const given = { dir, input, stubs, maxAttemptsPerStep };
     const result = await runLocal({ ...given, answerPause, signal: work.signal });
     for (const key of unused) result.stubWarnings.push(`No step waited for the signal "${key}".`);
     return result;

@@ -1,5 +1,6 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { SapiomError } from '../../sapiom/errors.ts';
+import { absolutePath } from '../../sapiom/folders.ts';
 import { parsedOrText } from '../../sapiom/json.ts';
 import { type Context, type Reply, type Tool, tool } from '../tool.ts';
 
@@ -8,17 +9,27 @@ interface SapiomTool<Input extends z.ZodObject> extends Omit<Tool<Input>, 'tools
   run(args: z.output<Input>, context: Context): Promise<object | string>;
 }
 
+/** A project's folder, as an absolute path. */
+export const dir = z
+  .string()
+  .optional()
+  .transform((given = '.') => absolutePath(given));
+export const newDir = z.string().min(1).transform(absolutePath);
+export const text = z.string().optional();
+/** Some clients send it as a string of JSON. */
+export const json = z
+  .unknown()
+  .transform((value) => (typeof value === 'string' ? parsedOrText(value) : value))
+  .optional();
+
 export function sapiom<Input extends z.ZodObject>(definition: SapiomTool<Input>): Tool {
   return tool({
     ...definition,
     toolsets: ['sapiom'],
-    run: (args, context) => definition.run(args, context).then(replyOf, failureOf),
+    // Were it dropped, a misspelt `dir` would publish the working directory.
+    input: Object.keys(definition.input.shape).length > 0 ? definition.input.strict() : definition.input,
+    run: (args, context) => definition.run(args as z.output<Input>, context).then(replyOf, failureOf),
   });
-}
-
-/** For parameters that some clients send as a string of JSON. */
-export function coerced(value: unknown): unknown {
-  return typeof value === 'string' ? parsedOrText(value) : value;
 }
 
 function replyOf(result: object | string): Reply {

@@ -1,9 +1,6 @@
-import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { Tool } from '../tool.ts';
-import { sapiom } from './define.ts';
-
-const dir = z.string().optional();
+import { dir, sapiom } from './define.ts';
 
 const configure = sapiom({
   name: 'sapiom_dev_sandbox_configure',
@@ -21,9 +18,9 @@ const configure = sapiom({
     ttl: z.string().optional(),
     env: z.looseObject({}).optional(),
   }),
-  async run({ dir = '.', name, ...fields }) {
+  async run({ dir, name, ...fields }) {
     const { configureSandbox } = await import('../../sapiom/apps/resources.ts');
-    return configureSandbox(resolve(dir), name, fields);
+    return configureSandbox(dir, name, fields);
   },
 });
 
@@ -32,9 +29,9 @@ const check = sapiom({
   description: 'Validate the web apps in sapiom.json.',
   access: 'read',
   input: z.object({ dir }),
-  async run({ dir = '.' }) {
+  async run({ dir }) {
     const { readSandboxes } = await import('../../sapiom/apps/resources.ts');
-    const { sandboxes, issues } = readSandboxes(resolve(dir));
+    const { sandboxes, issues } = readSandboxes(dir);
     return { ok: issues.length === 0, sandboxes: sandboxes.map(({ name }) => name), issues };
   },
 });
@@ -45,9 +42,9 @@ const preview = sapiom({
   access: 'unguarded',
   annotations: { destructiveHint: true },
   input: z.object({ dir, name: z.string().optional() }),
-  async run({ dir = '.', name }, { work }) {
+  async run({ dir, name }, { work }) {
     const { previewSandbox } = await import('../../sapiom/apps/preview.ts');
-    return previewSandbox(resolve(dir), name, work);
+    return previewSandbox(dir, name, work);
   },
 });
 

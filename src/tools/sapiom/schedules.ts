@@ -9,11 +9,9 @@ import {
   SECRET_ACTIONS,
 } from '../../sapiom/cloud/schedules.ts';
 import { describedAs, type Tool } from '../tool.ts';
-import { coerced, sapiom } from './define.ts';
+import { json, sapiom, text } from './define.ts';
 
 const MOST_OCCURRENCES = 1000;
-const text = z.string().optional();
-const json = z.unknown().optional();
 
 export const SCHEDULE_TOOLS: Tool[] = [
   sapiom({
@@ -21,7 +19,7 @@ export const SCHEDULE_TOOLS: Tool[] = [
     description:
       'Add a trigger to a deployed agent (definition is its slug): schedule_cron needs cron, schedule_once at, event eventType. policy: {catchupPolicy: skip|all, jitterMs}.',
     access: 'unguarded',
-    input: z.strictObject({
+    input: z.object({
       definition: z.string(),
       kind: z.enum(['schedule_cron', 'schedule_once', 'event', 'webhook']),
       cron: text,
@@ -33,14 +31,13 @@ export const SCHEDULE_TOOLS: Tool[] = [
       endAt: text,
       policy: json,
     }),
-    run: async ({ definition, input, policy, ...rest }, { work }) =>
-      createSchedule(new Api(work.signal), definition, { ...rest, input: coerced(input), policy: coerced(policy) }),
+    run: async ({ definition, ...settings }, { work }) => createSchedule(new Api(work.signal), definition, settings),
   }),
   sapiom({
     name: 'sapiom_dev_agents_schedule_inspect',
     description: "Show a trigger and its recent fires, or list an agent's triggers.",
     access: 'read',
-    input: z.strictObject({
+    input: z.object({
       scheduleId: text,
       definition: text,
       status: z.enum(['active', 'paused', 'completed', 'disabled']).optional(),
@@ -52,7 +49,7 @@ export const SCHEDULE_TOOLS: Tool[] = [
     description: 'Disable a trigger for good.',
     access: 'unguarded',
     annotations: { destructiveHint: true },
-    input: z.strictObject({ scheduleId: z.string() }),
+    input: z.object({ scheduleId: z.string() }),
     run: async ({ scheduleId }, { work }) => cancelSchedule(new Api(work.signal), scheduleId),
   }),
   sapiom({
@@ -60,14 +57,14 @@ export const SCHEDULE_TOOLS: Tool[] = [
     description: "Change a webhook's secret. After rotate the old one lasts 24 h; revoke is final.",
     access: 'unguarded',
     annotations: { destructiveHint: true },
-    input: z.strictObject({ scheduleId: z.string(), action: z.enum(['rotate', 'complete_rotation', 'revoke']) }),
+    input: z.object({ scheduleId: z.string(), action: z.enum(['rotate', 'complete_rotation', 'revoke']) }),
     run: async ({ scheduleId, action }, { work }) => SECRET_ACTIONS[action](new Api(work.signal), scheduleId),
   }),
   sapiom({
     name: 'sapiom_dev_agents_cron_preview',
     description: 'The next times of a cron expression.',
     access: 'read',
-    input: z.strictObject({
+    input: z.object({
       cron: z.string(),
       timezone: text,
       count: describedAs(z.number(), z.int().min(1).max(MOST_OCCURRENCES)).optional(),

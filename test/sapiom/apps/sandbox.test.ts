@@ -64,6 +64,10 @@ describe('configure and check, signed out', () => {
       expect((await error(CONFIGURE, { dir, name: 'web', ...FIELDS })).code).toBe(code);
       expect(settingsIn(dir)).toBe(text);
     }
+    const ansi = Buffer.from('{"owner":"Müller"}', 'latin1');
+    writeFiles(dir, { 'sapiom.json': ansi });
+    expect((await error(CONFIGURE, { dir, name: 'web', ...FIELDS })).message).toContain('not UTF-8');
+    expect(readFileSync(join(dir, 'sapiom.json'))).toEqual(ansi);
     expect((await error(CHECK, { dir: join(dir, 'none') })).code).toBe('NOT_A_DIRECTORY');
     expect((await error(PREVIEW, { dir })).code).toBe('NOT_AUTHENTICATED');
   });
@@ -124,7 +128,9 @@ describe('preview', () => {
     const files = { '.gitignore': '*.log\nout/', '.nvmrc': '20', 'a.txt': 'a\r\nb', 'lib/.gitignore': '!kept.log' };
     const pushed = { ...files, 'lib/kept.log': 'kept', 'logo.png': PNG };
     const source = { kind: 'git', slug: 'site' };
-    const { dir, withheld } = appWithSecrets({ ...pushed, 'lib/other.log': '', 'out/a.js': '' }, { source });
+    const left = { 'lib/other.log': '', 'out/a.js': '', '.vitepress/config.js': '' };
+    const { dir, withheld: secrets } = appWithSecrets({ ...pushed, ...left }, { source });
+    const withheld = [...secrets, '.env', '.env.local', '.npmrc', '.vitepress', 'lib/.aws'].sort();
     expect(await ok(PREVIEW, { dir })).toMatchObject({ status: 'deployed', withheld });
     expect(cloud.repositories.files('site')).toEqual({ ...pushed, 'logo.png': expect.any(String) });
     const stored = git(cloud.repositories.pathOf('site'), 'rev-parse', 'main:logo.png');
@@ -168,6 +174,7 @@ describe('preview', () => {
       ['NO_SOURCE_DIR', { dir: linked }],
       ['BUNDLE_INVALID', { dir: app({ '.env': 'A=b' }) }],
       ['BUNDLE_SECRET', { dir: app({ 'server.js': `const key = '${API_KEY}';` }) }],
+      ['BUNDLE_SECRET', { dir: app({ 'notes.txt': Buffer.from(`\uFEFF${API_KEY}\r\n`, 'utf16le') }) }],
       ['BUNDLE_SECRET', { dir: app({ 'project-1234.json': JSON.stringify({ private_key: PRIVATE_KEY }) }) }],
     ];
     for (const [code, args] of faults) expect((await error(PREVIEW, args)).code).toBe(code);
@@ -184,6 +191,18 @@ describe('preview', () => {
     expect(await error(PREVIEW, { dir })).toMatchObject(refused);
     expect(await error('sapiom_dev_app_publish', { dir, slug: 'a', name: 'A' })).toMatchObject(refused);
     expect(cloud.take()).toEqual([]);
+  });
+
+  test("a resource's env may hold this environment's key, and not another's", async () => {
+    const { ok, error, cloud, credentialsFile } = await startApps();
+    const file = JSON.parse(readFileSync(credentialsFile, 'utf8'));
+    file.environments.production = { credentials: { apiKey: 'sk_live_1' } };
+    writeFileSync(credentialsFile, JSON.stringify(file));
+    const dir = app(undefined, { env: { SAPIOM_API_KEY: 'sk_live_1' } });
+    expect((await error(PREVIEW, { dir })).code).toBe('BUNDLE_SECRET');
+    expect((await error('sapiom_dev_app_publish', { dir, slug: 'a', name: 'A' })).code).toBe('BUNDLE_SECRET');
+    expect(cloud.take()).toEqual([]);
+    expect((await ok(PREVIEW, { dir: app(undefined, { env: { SAPIOM_API_KEY: API_KEY } }) })).status).toBe('deployed');
   });
 
   test('a sandbox that does not start in two minutes is given up', async () => {

@@ -14,7 +14,16 @@ export function app(files: Record<string, string | Buffer> = { 'server.js': 'ser
 
 /** An app with everything in it that must stay on this machine. */
 export function appWithSecrets(files: Record<string, string | Buffer>, resource: object = {}) {
-  const secrets = ['certs/site.KEY', 'credentials.json', 'id_ed25519', 'prod.env', 'tls.pem'];
+  const secrets = [
+    'certs/site.KEY',
+    'credentials.json',
+    'id_ed25519',
+    'prod.env',
+    'tls.pem',
+    'env.local',
+    'local.settings.json',
+  ];
+  secrets.push('credentials (1).json', 'prod - Kopie.env', 'prod.env.txt', 'secrets.yml~', 'site.key.bak');
   const hidden = ['.env', '.env.local', '.npmrc', '.git/config', 'lib/.aws/credentials', 'node_modules/a/index.js'];
   const dir = app({ ...Object.fromEntries([...secrets, ...hidden].map((path) => [path, 'hush'])), ...files }, resource);
   symlinkSync(writeFiles(scratchFolder(), { 'private.txt': 'hush' }), join(dir, 'linked'), 'junction');

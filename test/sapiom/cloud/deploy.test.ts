@@ -1,9 +1,11 @@
-import { readdirSync } from 'node:fs';
+import { chmodSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import type { Api } from '../../../src/sapiom/api.ts';
 import { awaitBuild } from '../../../src/sapiom/cloud/builds.ts';
-import { git, refusal, reply, startSapiom, writeFiles } from '../../support/sapiom-cloud/index.ts';
+import { API_KEY, git, refusal, reply, startSapiom, writeFiles } from '../../support/sapiom-cloud/index.ts';
 import { scratchFolder } from '../../support/server.ts';
+import { PRIVATE_KEY } from '../apps/support.ts';
 import { A, AGENT, API, cancelAt, startLinked, WAIT } from './support.ts';
 
 const DEPLOY = `${A}deploy`;
@@ -55,6 +57,25 @@ test('pushes the source as it is on disk, bundled and pinned, and waits for the 
   expect(await ok(`${A}inspect`, { buildRunId: '501', executionId: '1' })).toEqual({
     build: { id: '501', status: 'ready' },
   });
+});
+
+test('ships no key that an imported file holds', async () => {
+  const { error, cloud, folder } = await startLinked();
+  for (const key of [API_KEY, PRIVATE_KEY]) {
+    writeFiles(folder, {
+      'index.ts': `export { default as settings } from './local.json';\n${AGENT}`,
+      'local.json': JSON.stringify({ key }),
+    });
+    expect((await error(DEPLOY)).code).toBe('BUNDLE_SECRET');
+  }
+  expect(cloud.take()).toEqual([]);
+});
+
+test("the user's own git hooks do not judge the throwaway commit", async () => {
+  const { ok, home } = await startLinked();
+  writeFiles(home, { '.gitconfig': '[core]\nhooksPath = ~/hooks\n', 'hooks/commit-msg': '#!/bin/sh\nexit 1\n' });
+  chmodSync(join(home, 'hooks', 'commit-msg'), 0o755);
+  expect((await ok(DEPLOY)).status).toBe('ready');
 });
 
 test('asks once for a new token, and never shows one', async () => {

@@ -107,11 +107,13 @@ describe('labels', () => {
     expect([asked(cloud), statSync(file).mtimeMs]).toEqual([[], 1000]);
 
     Object.assign(cloud.decisions, { position: 1, p: 0.799 });
+    project({ '.sapiom/cache/.gitignore': '*\n!mine\n' }, root);
     project({ 'a/index.ts': starter('Takes returns'), 'c/index.ts': agent('c', '', '', 'Is new') }, root);
     expect(shown(await map({ root, steps: false }))).toEqual(['intake', undefined, undefined, 'hands work to']);
     cloud.decisions.p = 0.8;
     project({ 'a/index.ts': starter('Works') }, root);
     expect(shown(await map({ root, steps: false }))).toEqual(['worker', undefined, undefined, 'feeds data to']);
+    expect(readFileSync(join(root, '.sapiom/cache/.gitignore'), 'utf8')).toBe('*\n!mine\n');
   });
 
   test('go 64 to a request, all or none are shown, and described agents are remembered', async () => {
