@@ -52,6 +52,7 @@ export class Binding implements Holder {
       return await session.lock.hold(work, async () => {
         const driver = new Driver(this.services, session, work);
         await driver.look();
+        await driver.witness?.arrived(driver);
         return use(driver);
       });
     } catch (error) {
