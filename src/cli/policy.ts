@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { type Layer, Policy } from '../guard/policy.ts';
 import { type Limits, narrower } from '../guard/rights.ts';
+import { readDotenv } from './dotenv.ts';
 import type { Flags } from './flags.ts';
 import { homeFolder } from './home.ts';
 
@@ -41,6 +42,8 @@ export async function loadRules(flags: Flags): Promise<Rules> {
       throw new Error(`The policy file ${source} cannot be used.\n${(error as Error).message}`);
     }
   };
+  if (!flags.policyFile && readDotenv().MCP_SAP_GUI_POLICY_FILE)
+    throw new Error('.env names a policy file, but supplies only logon data. Give the file with --policy-file.');
   const ownFile = flags.policyFile || defaultFiles().find((file) => existsSync(file));
   const own: Layer = ownFile ? await read(ownFile) : { source: '' };
   const only = flags.allowedTransactions === true ? [] : flags.allowedTransactions;

@@ -16,7 +16,7 @@ import { Remembered } from '../work/remembered.ts';
 import { startAudit } from './audit.ts';
 import { chooseChannel } from './channel.ts';
 import { startConsole } from './console.ts';
-import { readCredentials } from './credentials.ts';
+import { readCredentials } from './dotenv.ts';
 import { enabledToolsets, type Flags } from './flags.ts';
 import { homeFolder, outputFolder } from './home.ts';
 import type { Rules } from './policy.ts';

@@ -1,5 +1,7 @@
 // What the audit log keeps of calls and answers.
+import { ComError, LinkError, OutcomeUnknown } from '../../bridge/errors.ts';
 import { isSecret, MASK } from '../../bridge/secrets.ts';
+import { NotApproved, Refusal, SapError } from '../sap/errors.ts';
 import { type Entry, sha256 } from '../work/audit.ts';
 import type { Question, Response } from '../work/question.ts';
 
@@ -14,6 +16,13 @@ const OUTCOMES = {
   unreachable: 'unsupported_client',
   automatic: 'declined',
 };
+
+/** The most specific first. The bundler renames the classes themselves. */
+const ERRORS = Object.entries({ NotApproved, Refusal, SapError, OutcomeUnknown, ComError, LinkError });
+
+export function errorKind(thrown: unknown): string {
+  return ERRORS.find(([, kind]) => thrown instanceof kind)?.[0] ?? 'ToolError';
+}
 
 /** `typed` tells for each value that reached a field whether that field was secret. */
 export function loggedArguments(tool: string, args: unknown, typed: Map<string, boolean>): unknown {

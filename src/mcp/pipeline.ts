@@ -7,7 +7,7 @@ import { bar, type Client, type Reply, type Tool } from '../tools/tool.ts';
 import type { AuditLog } from '../work/audit.ts';
 import { Held } from '../work/lock.ts';
 import { Operation, Stopped, type Work } from '../work/operation.ts';
-import { confirmationEntry, loggedArguments } from './audited.ts';
+import { confirmationEntry, errorKind, loggedArguments } from './audited.ts';
 import type { Overseer } from './overseer.ts';
 
 const DEEPEST_ARGUMENTS = 40;
@@ -74,7 +74,7 @@ export class Pipeline {
         args: loggedArguments(name, args, work.typed),
         status: failed ? 'error' : 'ok',
         duration_ms: Math.round(ms * 10) / 10,
-        error: reply.isError ? (thrown?.constructor.name ?? 'ToolError') : undefined,
+        error: reply.isError ? errorKind(thrown) : undefined,
         error_msg: failed ? cause?.slice(0, LONGEST_CAUSE) : undefined,
         sap: client.binding.identity ?? identity,
       });

@@ -1,6 +1,8 @@
 import { spawnSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { SERVER } from '../support/server.ts';
+import { SERVER, scratchFolder } from '../support/server.ts';
 
 const run = (...args: string[]) => spawnSync(process.execPath, [SERVER, ...args], { encoding: 'utf8', input: '' });
 
@@ -18,4 +20,13 @@ test.each([
 
 test('the server ends quietly when its client leaves', () => {
   expect(run('--demo')).toMatchObject({ status: 0, stdout: '', stderr: '' });
+});
+
+test('a policy named in .env is never dropped silently, and a folder of that name is no file', () => {
+  const [named, python] = [scratchFolder(), scratchFolder()];
+  writeFileSync(join(named, '.env'), 'MCP_SAP_GUI_POLICY_FILE=policy.json');
+  mkdirSync(join(python, '.env'));
+  const startIn = (cwd) => spawnSync(process.execPath, [SERVER], { cwd, encoding: 'utf8', input: '' });
+  expect(startIn(named)).toMatchObject({ status: 2, stderr: expect.stringContaining('--policy-file') });
+  expect(startIn(python).status).toBe(0);
 });

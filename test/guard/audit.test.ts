@@ -33,7 +33,7 @@ test('the log holds the policy, each call and answer, and what a commit changed'
       sap: { system: 'DEV', client: '100', user: 'DEMO' },
     },
     { tool: 'sap_read_field', status: 'error', error_msg: expect.stringContaining('not found') },
-    { status: 'error', error: expect.any(String), error_msg: expect.stringContaining('blocked by security policy') },
+    { status: 'error', error: 'Refusal', error_msg: expect.stringContaining('blocked by security policy') },
   ]);
   expect(audit.entries('confirmation')).toMatchObject([{ point: 'save', tool: 'sap_act', outcome: 'accepted' }]);
   expect(audit.entries('commit')).toMatchObject([

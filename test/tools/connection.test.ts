@@ -58,6 +58,15 @@ describe('sap_connect', () => {
     expect(await sessionCount(sap)).toBe(2);
   });
 
+  test.each([
+    ['demo-password # the one for tests', false],
+    ['demo-password#2', true],
+  ])('reads SAP_PASSWORD=%s in .env as a shell would', async (value, fails) => {
+    const folder = scratchFolder();
+    writeFileSync(join(folder, '.env'), `SAP_USER=DEMO\nSAP_PASSWORD=${value}\n`);
+    expect((await (await startDemo({ folder })).call('sap_connect', ENTRY)).isError).toBe(fails);
+  });
+
   test('tries a wrong password once', async () => {
     const sap = await startDemo({ env: { ...env, SAP_PASSWORD: 'wrong' } });
     expect((await sap.call('sap_connect', ENTRY)).text).toContain('Logon failed');
