@@ -105,7 +105,9 @@ export class Changes {
       const was = same ? previous.byId.get(field.id) : undefined;
       const before = was && slotOf(screen, was) === slot ? valueOf(was) : undefined;
       const edited = before !== undefined && before !== after && after !== '' && screen.message?.type !== 'S';
-      if (!passage.ours && field.changeable && (field.modified || edited)) {
+      // Our own typing has its entry by now, so this was typed while we wrote to another field.
+      const isStray = this.inDocument && screen.level === 0 && !passage.roundTrip && !entry && field.kind === 'field';
+      if (field.changeable && (passage.ours ? isStray && field.modified && edited : field.modified || edited)) {
         const change = { ...namesOf(field), before: before === after ? undefined : before, after, byPerson: true };
         this.note(slot, change, { level: screen.level });
       } else if (entry) {

@@ -176,6 +176,13 @@ describe('the plan', () => {
     expect(committed()).toHaveLength(5);
   });
 
+  test('does not save what a person types into the session', async () => {
+    const switches = { user: 'MAKT-MAKTX.Text', 'user-ms': 0, 'user-does': 'MARA-BISMT=Mine', 'call-ms': 1 };
+    const { run, committed } = await startWithFlow(RENAME, { switches });
+    expect((await run(renames([1]))).text).toContain('Somebody typed into "Old material number"');
+    expect(committed()).toEqual([]);
+  });
+
   test('names the confirmation points that it answers', async () => {
     const { run, questions } = await startWithFlow(RENAME, { flags: ['--confirm', 'transactions'] });
     expect((await run(renames([1, 2, 3]))).text).toContain('3 done');
