@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { type Layer, Policy } from '../guard/policy.ts';
@@ -27,7 +27,7 @@ export interface Rules {
 export async function loadRules(flags: Flags): Promise<Rules> {
   const { ProgramData, SAPWRIGHT_MACHINE_POLICY } = process.env;
   const moved = ProgramData ? [join(ProgramData, 'Sapwright', 'policy.json')] : [];
-  const machineFiles = new Set([...MACHINE_FILES, ...moved].filter((file) => existsSync(file)));
+  const machineFiles = new Set([...MACHINE_FILES, ...moved].filter(mayExist));
   if (SAPWRIGHT_MACHINE_POLICY) machineFiles.add(SAPWRIGHT_MACHINE_POLICY);
 
   const digests = new Map<string, string>();
@@ -44,7 +44,7 @@ export async function loadRules(flags: Flags): Promise<Rules> {
   };
   if (!flags.policyFile && readDotenv().MCP_SAP_GUI_POLICY_FILE)
     throw new Error('.env names a policy file, but supplies only logon data. Give the file with --policy-file.');
-  const ownFile = flags.policyFile || defaultFiles().find((file) => existsSync(file));
+  const ownFile = flags.policyFile || defaultFiles().find(mayExist);
   const own: Layer = ownFile ? await read(ownFile) : { source: '' };
   const only = flags.allowedTransactions === true ? [] : flags.allowedTransactions;
   const layers = [
@@ -64,6 +64,15 @@ export async function loadRules(flags: Flags): Promise<Rules> {
     auditFiles: [...new Set([...logs, ...(flags.auditLog ? [resolve(flags.auditLog)] : [])])],
     digests,
   };
+}
+
+/** A file in a folder that is closed to this user is not absent: reading it then fails, and stops the start. */
+function mayExist(file: string): boolean {
+  try {
+    return statSync(file, { throwIfNoEntry: false }) !== undefined;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== 'ENOTDIR';
+  }
 }
 
 function defaultFiles(): string[] {

@@ -8,6 +8,7 @@ const VIEW: Verdict = { class: 'view' };
 const commit = (effect: Commit['effect'], reason: string): Commit => ({ class: 'commit', effect, reason });
 const SAVES = commit('saves', 'This saves or posts.');
 const CHANGES = commit('changes', 'This changes data or the session.');
+const ANSWERS = commit('saves', 'This answers a popup that may save.');
 const UNKNOWN = commit('unknown', 'Sapwright does not know what this does. It may change data.');
 
 /** What an action would do in this situation. Whatever is not known to be harmless is a commit. */
@@ -58,7 +59,10 @@ function ofCommand(text: string, at: Situation): Verdict {
     case 'function': {
       const { code } = command;
       const starts = sap.isMenuTransaction(at.transaction) && /^[\w.-]+$/.test(code) && !text.includes('=');
-      return starts ? VIEW : ofFunction({ name: code, label: code, code }, at);
+      if (starts) return VIEW;
+      if (sap.isPagingCode(code)) return ofRoundTrip(at);
+      if (sap.isLeavingCode(code) && isStandard(at) && !at.popup) return ofLeaving(at);
+      return ofFunction({ name: code, label: code, code }, at);
     }
   }
 }
@@ -69,13 +73,17 @@ function ofKey(vkey: number, button: Control | undefined, at: Situation): Verdic
   // A screen may bind any key to anything, so its button has the first word.
   const known = button && knownChange(button, at);
   if (known) return known;
+  const isScanner = [at.transaction, at.program].some(sap.isRadioFrequency) && !at.popup;
+  if (isScanner && (vkey === Key.help || vkey === Key.valueHelp))
+    return commit('saves', 'On a scanner screen, this key may post.');
   if (sap.PAGING_KEYS.has(vkey)) return ofRoundTrip(at);
   if (HARMLESS_KEYS.has(vkey) || sap.isSelectingProgram(at.program)) return VIEW;
   if (at.popup && (vkey === Key.enter || vkey === Key.choose)) return ofPopupAnswer(at);
   if (vkey === Key.enter) return ofEnter(at);
   if (LEAVING_KEYS.has(vkey) && !at.popup) return ofLeaving(at);
   if (vkey === Key.execute && (at.popup ? onlySelects(at) : executesDisplayReport(at))) return VIEW;
-  if (vkey === Key.choose && !button && (isStandard(at) || at.program === 'SAPMSSY0')) return ofRoundTrip(at);
+  if (vkey === Key.choose && !button && (isStandard(at) || at.program === 'SAPMSSY0'))
+    return ofOpening({ name: '', label: at.cursor ?? '' }, false, at);
   return ofFunction(button ?? { name: '', label: '' }, at);
 }
 
@@ -97,9 +105,11 @@ function ofOpening(control: Control | undefined, isLink: boolean | undefined, at
   if (!control || sap.isMenuTransaction(at.transaction)) return VIEW;
   const { label, icon } = control;
   const isKey = /\d/.test(label);
-  const mayBeVerb = !isStandard(at) && !isKey && label.split(/\s+/).length <= 2;
+  const longestVerb = isStandard(at) ? (isLink ? 1 : 0) : 2;
+  const mayBeVerb = !isKey && label.split(/\s+/).length <= longestVerb;
   const known = knownChange({ name: '', label: mayBeVerb ? label : '', icon }, at);
-  return known ?? (isLink && !isKey && !isStandard(at) ? UNKNOWN : ofRoundTrip(at));
+  const runs = isLink && (sap.isFunctionIcon(icon ?? '') || (!isKey && !isStandard(at)));
+  return known ?? (runs ? UNKNOWN : ofRoundTrip(at));
 }
 
 function ofEnter(at: Situation): Verdict {
@@ -109,36 +119,49 @@ function ofEnter(at: Situation): Verdict {
   return commit('unknown', 'This is not a standard SAP program, and Enter may post in it.');
 }
 
-function onlySelects({ program, screen, harmlessCause }: Situation): boolean {
-  const place = `${program}:${screen}`;
-  return sap.isSelectingProgram(program) || sap.isSelectingPopup(place) || (harmlessCause && sap.isGeneralPopup(place));
+function onlySelects(at: Situation): boolean {
+  const place = `${at.program}:${at.screen}`;
+  if (sap.isSelectingProgram(at.program) || sap.isSelectingPopup(place)) return true;
+  // A customer program that answers a double-click or Back with a popup may save what that is given.
+  const isCustomers = !isStandard(at) && callsProgram(at.popup?.opener);
+  return at.harmlessCause && !isCustomers && (sap.isGeneralPopup(place) || sap.isMonitorPopup(place));
+}
+
+/** Whether the program decides what follows, and not SAP's value help or list viewer. */
+function callsProgram(action?: Action): boolean {
+  if (action?.kind === 'key') return [Key.enter, Key.choose, ...LEAVING_KEYS].includes(action.vkey);
+  return action?.kind === 'open';
 }
 
 function ofPopupAnswer(at: Situation): Verdict {
   if (onlySelects(at)) return VIEW;
   if (at.program === sap.MESSAGE_POPUP_PROGRAM && (at.messageType !== 'W' || at.harmlessCause)) return VIEW;
   if (at.program === sap.LOGON_PROGRAM) return commit('changes', "This may end the user's other logons.");
-  const isQuestion = at.program === sap.QUESTION_POPUP_PROGRAM || !at.harmlessCause;
-  return isQuestion ? commit('saves', 'This answers a popup that may save.') : UNKNOWN;
+  return sap.isQuestionProgram(at.program) || !at.harmlessCause ? ANSWERS : UNKNOWN;
 }
 
 function ofFunction(control: Control, at: Situation): Verdict {
   const { name, label, tooltip = '', icon = '', code = '', menus } = control;
   const known = knownChange(control, at);
   if (known) return known;
+  if (at.popup && sap.isQuestionProgram(at.program)) return ofQuestionButton(control, at);
   if (sap.isSelectingProgram(at.program) || sap.isSelectionButton(name)) return VIEW;
-  if (sap.isHarmlessCode(code) || sap.isHarmlessIcon(icon)) return VIEW;
-  if (at.popup && at.program === sap.QUESTION_POPUP_PROGRAM) return ofQuestionButton(control, at);
-  if (isStandard(at)) {
-    if (sap.isLeavingCode(code) || (menus?.length === 1 && words.isLeave(label))) return ofLeaving(at);
-    if (sap.isStandardHarmlessCode(code) || sap.isStandardHarmlessIcon(icon)) return VIEW;
-    if ([label, tooltip].some(words.isStandardFunction) || words.isNavigationMenu(menus?.[0] ?? '')) return VIEW;
-  }
-  return at.popup && !at.harmlessCause ? commit('saves', 'This answers a popup that may save.') : UNKNOWN;
+  if (sap.isHarmlessCode(code) || sap.isHarmlessIcon(icon) || sap.isOpeningButton(`${at.program}:${name}`)) return VIEW;
+  if (at.popup && at.program === sap.MESSAGE_POPUP_PROGRAM) return ofPopupAnswer(at);
+  // "Choose" or "Check" may be how this popup lets a save go on.
+  if (at.popup && !at.harmlessCause) return ANSWERS;
+  if (!isStandard(at)) return UNKNOWN;
+  // Only the window's menus, which show no codes, follow SAP's style guide.
+  const [menu = '', submenu] = code ? [] : (menus ?? []);
+  const leaves = menu && !submenu && (words.isEditMenu(menu) ? words.isLeave(label) : words.isBack(label));
+  if (leaves) return ofLeaving(at);
+  if (sap.isStandardHarmlessCode(code) || sap.isStandardHarmlessIcon(icon)) return VIEW;
+  return [label, tooltip].some(words.isStandardFunction) || words.isNavigationMenu(menu) ? VIEW : UNKNOWN;
 }
 
 function ofQuestionButton({ name, label }: Control, at: Situation): Verdict {
-  if (sap.isCancelButton(name)) return VIEW;
+  // A program can rename the first two buttons only.
+  if (sap.isCancelButton(name) || (name === 'BUTTON_3' && words.isLeave(label))) return VIEW;
   const saysNo = sap.isNoButton(name) && words.isNo(label) && at.popup?.questionReadable;
   return saysNo ? ofLeaving(at) : commit('saves', 'This answers a question that may save.');
 }
@@ -150,8 +173,9 @@ function knownChange(
   if (sap.isSaveCode(code) || sap.isSaveIcon(icon)) return SAVES;
   // "Delete filter" and "Save list in file" change nothing in SAP.
   if (sap.isHarmlessCode(code)) return undefined;
-  if (isStandard(at) && words.isStandardFunction(label)) return undefined;
-  const texts = [label, tooltip, ...menus];
+  // Nor does "Alle Mark. löschen", though what stands in a Delete menu does.
+  const isKnown = isStandard(at) && words.isStandardFunction(label);
+  const texts = isKnown ? menus : [label, tooltip, ...menus];
   if (texts.some(words.saysSave)) return SAVES;
   if (sap.isSelectingProgram(at.program)) return undefined;
   return sap.isChangeCode(code) || sap.isChangeIcon(icon) || texts.some(words.saysChange) ? CHANGES : undefined;
@@ -161,14 +185,16 @@ function ofLeaving(at: Situation): Verdict {
   return at.userInput ? commit('discards', 'This leaves a screen with unsaved input that a person typed.') : VIEW;
 }
 
-/** On the report's list, F8 is another function, and the program is the list viewer's. */
 function executesDisplayReport({ transaction, program, screen }: Situation): boolean {
-  const onSelectionScreen = screen === 1000 || program === 'SAPLBTCH' || program.startsWith('/SCWM/');
-  return onSelectionScreen && (sap.isDisplayReport(transaction) || sap.isDisplayReport(program));
+  // A report that another one calls runs under the caller's transaction code.
+  if (!isSaps(program) || !sap.isSelectionScreen(`${program}:${screen}`)) return false;
+  return sap.isDisplayReport(transaction) || sap.isDisplayReport(program);
 }
 
 function isStandard({ transaction, programs }: Situation): boolean {
-  const isSaps = (name: string): boolean =>
-    name.startsWith('/') ? sap.isSapNamespace(name) : !sap.isCustomerObject(name);
   return !programs.includes('') && [transaction, ...programs].every(isSaps);
+}
+
+function isSaps(name: string): boolean {
+  return name.startsWith('/') ? sap.isSapNamespace(name) : !sap.isCustomerObject(name);
 }

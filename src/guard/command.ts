@@ -52,7 +52,7 @@ export function policyCode(text: string): string | undefined {
   const command = /^(\*|\/\w{3,}\/)/.test(trimmed) ? undefined : parseCommand(trimmed);
   const code = !command ? trimmed : 'code' in command && trimmed.endsWith(command.code) ? command.code : '';
   if (command?.kind === 'log-off') return command.code;
-  return /^\/?[\w*?][^\s/;\]]*(\/[^\s/;\]]+)*$/.test(code) ? code : undefined;
+  return /^\/?[\w*?][^\s/;,\]]*(\/[^\s/;,\]]+)*$/.test(code) ? code : undefined;
 }
 
 /** Whether a field's name suggests that it starts transactions, as the command field does. */

@@ -4,6 +4,7 @@ import type { Action, Place, Situation, Verdict } from './model.ts';
 import type { Terms } from './policy.ts';
 import { narrower, type Point, type Profile, type Rights } from './rights.ts';
 import * as sap from './standard.ts';
+import { isExport } from './words.ts';
 
 export const READ_ONLY =
   'The server runs in read-only mode (--read-only): it reads screens and does nothing else. Only the user can change that.';
@@ -109,8 +110,10 @@ function exportsData(action: Action, at: Situation): boolean {
   if (sap.isExportPopup(`${at.program}:${at.screen}`)) return action.kind !== 'key' || action.vkey !== sap.Key.cancel;
   const typed = action.kind === 'command' ? action.text : action.kind === 'edit' ? action.commands?.[0] : at.command;
   const command = parseCommand(typed ?? '');
+  const control = action.kind === 'function' ? action.control : action.kind === 'key' ? action.button : undefined;
   return (
     (command.kind === 'function' && sap.isExportCode(command.code)) ||
-    (action.kind === 'function' && sap.isExportCode(action.control.code ?? ''))
+    sap.isExportCode(control?.code ?? '') ||
+    [control?.label ?? '', control?.tooltip ?? ''].some(isExport)
   );
 }

@@ -44,8 +44,11 @@ export interface Place {
 export interface Situation extends Place {
   /** What the command field holds. */
   command: string;
-  popup?: { questionReadable: boolean };
-  /** The type of the message shown, in the status bar or as a popup. */
+  /** `opener` is our action in the main window that led to it. */
+  popup?: { questionReadable: boolean; opener?: Action };
+  /** The text that we last put the cursor on, which F2 chooses. */
+  cursor?: string;
+  /** The type of the message in the status bar or a popup, or of one that value help has wiped off unanswered. */
   messageType: string;
   /** The message or popup in front is the answer to a harmless action of ours, so no save waits behind it. */
   harmlessCause: boolean;

@@ -10,17 +10,27 @@ const code = z.string().transform((text, context) => {
   return normal ?? '';
 });
 const name = z.string().trim().min(1).max(200);
-const names = z.union([name.transform((one) => [one]), z.array(name).min(1)]);
+// An entry that can match nothing would switch its rule off in silence.
+const word = name.regex(/^[^\s,;]+$/, 'must be one name. Put several in a list: ["A", "B"]');
+const CLIENT = 'must be three digits in quotes, such as "010", or a pattern';
+const client = z.string(CLIENT).regex(/^([\d?]{3}|[\d?]*\*[\d?*]*)$/, CLIENT);
+const oneOrMore = (item: z.ZodString): z.ZodType<string[]> =>
+  z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item).min(1));
 
 const trustedAction = z
-  .strictObject({ transaction: name.optional(), program: name.optional(), screen: z.int().optional(), action: names })
+  .strictObject({
+    transaction: word.optional(),
+    program: word.optional(),
+    screen: z.int().optional(),
+    action: oneOrMore(name),
+  })
   .refine(({ transaction, program }) => transaction ?? program, 'needs a transaction or a program');
 
 const terms = z
   .strictObject({
     block: z.array(code),
     allow: z.array(code),
-    block_programs: z.array(name),
+    block_programs: z.array(word),
     profile: z.enum(PROFILES),
     confirm: z.array(z.enum(POINTS)),
     trusted: z.array(trustedAction),
@@ -29,7 +39,11 @@ const terms = z
   .partial();
 
 const rule = terms
-  .extend({ system: names.optional(), client: names.optional(), program: names.optional() })
+  .extend({
+    system: oneOrMore(word).optional(),
+    client: oneOrMore(client).optional(),
+    program: oneOrMore(word).optional(),
+  })
   .refine(({ system, client, program }) => system ?? client ?? program, 'needs a system, a client or a program')
   .refine(({ confirm }) => !confirm?.includes('attach'), '"attach" is asked before any system is known');
 
@@ -48,6 +62,18 @@ export type PolicyFile = z.infer<typeof policyFile>;
 /** Throws what is wrong with it. */
 export function parsePolicy(json: string): PolicyFile {
   const parsed = policyFile.safeParse(JSON.parse(json));
-  if (parsed.success) return parsed.data;
-  throw new Error(z.prettifyError(parsed.error));
+  if (!parsed.success) throw new Error(z.prettifyError(parsed.error));
+  refuseRepeatedKeys(json);
+  return parsed.data;
+}
+
+/** `JSON.parse` keeps the last, so a second `block` would lift the first. */
+function refuseRepeatedKeys(json: string): void {
+  const strings = [...json.matchAll(/("(?:[^"\\]|\\.)*")\s*(:?)/g)];
+  const written = strings.filter(([, , colon]) => colon).map(([, text = '']) => JSON.parse(text) as string);
+  JSON.parse(json, (key, value) => {
+    if (written.includes(key)) written.splice(written.indexOf(key), 1);
+    return value;
+  });
+  if (written.length > 0) throw new Error(`A key is given twice, so "${written.join('", "')}" would be lost.`);
 }

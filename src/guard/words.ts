@@ -42,7 +42,7 @@ const STANDARD_FUNCTION: Words = {
     additional data, main data, maintain, edit, display -> change, change -> display, item overview, header, next entry,
     previous entry, get variant, sap reference img, local file, status, dynamic selections, document overview on,
     document overview off, expand, collapse, choose`,
-  DE: `prüfen, simulieren, anzeigen, detail, details, übersicht, auffrischen, aktualisieren, suchen, positionieren,
+  DE: `prüfen, simulieren, anzeigen, detail, details, übersicht, auffrischen, suchen, positionieren,
     neue einträge, nach inhalt, job-log, spool, andere bestellung, anderes material, alle markieren, alle mark. löschen,
     sichtenauswahl, orgebenen, zusatzdaten, hauptdaten, pflegen, anzeigen -> ändern, ändern -> anzeigen, kopf,
     variante holen, sap referenz-img, lokale datei, status, freie abgrenzungen, auswählen`,
@@ -77,20 +77,53 @@ const NAVIGATION_MENU: Words = {
   KO: '이동, 도움말',
 };
 
-const LEAVE: Words = {
-  EN: 'back, cancel, exit',
-  DE: 'zurück, abbrechen, beenden',
-  FR: 'retour, interrompre, annuler, terminer',
-  ES: 'atrás, cancelar, finalizar',
-  PT: 'voltar, cancelar, encerrar',
-  IT: 'indietro, annulla, annullare, fine',
-  NL: 'terug, afbreken, annuleren, beëindigen',
-  PL: 'powrót, zaniechanie, anuluj, koniec',
-  RU: 'назад, отменить, выйти',
-  TR: 'geri, iptal, çıkış',
-  JA: '前画面, 戻る, 中止, 取消, キャンセル, 終了',
-  ZH: '后退, 返回, 取消, 退出',
-  KO: '뒤로, 취소, 종료',
+const BACK: Words = {
+  EN: 'back, exit',
+  DE: 'zurück, beenden',
+  FR: 'retour, terminer',
+  ES: 'atrás, finalizar',
+  PT: 'voltar, encerrar',
+  IT: 'indietro, fine',
+  NL: 'terug, beëindigen',
+  PL: 'powrót, koniec',
+  RU: 'назад, выйти',
+  TR: 'geri, çıkış',
+  JA: '前画面, 戻る, 終了',
+  ZH: '后退, 返回, 退出',
+  KO: '뒤로, 종료',
+};
+
+/** In the Edit menu it leaves the screen. In another, it may cancel the document. */
+const CANCEL: Words = {
+  EN: 'cancel',
+  DE: 'abbrechen',
+  FR: 'interrompre, annuler',
+  ES: 'cancelar',
+  PT: 'cancelar',
+  IT: 'annulla, annullare',
+  NL: 'afbreken, annuleren',
+  PL: 'zaniechanie, anuluj',
+  RU: 'отменить',
+  TR: 'iptal',
+  JA: '中止, 取消, キャンセル',
+  ZH: '取消',
+  KO: '취소',
+};
+
+const EDIT_MENU: Words = {
+  EN: 'edit',
+  DE: 'bearbeiten',
+  FR: 'traiter',
+  ES: 'tratar',
+  PT: 'processar',
+  IT: 'elaborare',
+  NL: 'bewerken',
+  PL: 'edycja',
+  RU: 'обработать',
+  TR: 'düzenle',
+  JA: '編集',
+  ZH: '编辑',
+  KO: '편집',
 };
 
 const NO: Words = {
@@ -113,23 +146,28 @@ export const saysSave = containing(SAVE);
 export const saysChange = containing(CHANGE);
 export const isStandardFunction = exactly(STANDARD_FUNCTION);
 export const isNavigationMenu = exactly(NAVIGATION_MENU);
-export const isLeave = exactly(LEAVE);
+export const isLeave = exactly(BACK, CANCEL);
+export const isBack = exactly(BACK);
+export const isEditMenu = exactly(EDIT_MENU);
+/** The one export among the standard functions. */
+export const isExport = exactly({ EN: 'local file', DE: 'lokale datei', JA: 'ローカルファイル' });
 export const isNo = exactly(NO);
 
-function listOf(words: Words): string[] {
+function listOf(words: Partial<Words>): string[] {
   return Object.values(words).flatMap((list) => list.split(',').map(plain));
 }
 
 function plain(label: string): string {
   return label
     .normalize('NFKC')
+    .replaceAll('İ', 'i')
     .toLowerCase()
     .replace(/\.\.\.\s*$/, '')
     .trim();
 }
 
-function exactly(words: Words): (label: string) => boolean {
-  const known = new Set(listOf(words));
+function exactly(...lists: Partial<Words>[]): (label: string) => boolean {
+  const known = new Set(lists.flatMap(listOf));
   return (label) => known.has(plain(label));
 }
 

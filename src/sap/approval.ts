@@ -22,7 +22,7 @@ export function pendingCommit(
   const { system, client, user, transaction, program, level, message } = screen;
   const { changes } = history;
   const fields = screen.elements.filter((element) => isField(element) && fieldValue(element) && !element.secret);
-  const texts = screen.elements.filter(({ kind, label }) => kind === 'text' && label).map(({ label }) => label);
+  const texts = screen.elements.map(({ kind, label, page }) => (kind === 'text' ? label : page)).filter(Boolean);
   const others = fields.filter((field) => !changes.has(screen, field)).map((field) => fieldLine(screen, field));
   const sections = {
     'Marked rows': markedRows.map(oneLine),

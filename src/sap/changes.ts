@@ -22,6 +22,17 @@ export interface Passage {
   roundTrip: boolean;
   /** By Enter or Save, after which SAP may show its own version of what was typed. */
   submits: boolean;
+  /** By Back, a save or the answer to a question, and so not merely for a look at something else. */
+  mayLeave: boolean;
+}
+
+/** A document that stays open behind a drill-down. */
+interface Behind {
+  transaction: string;
+  title: string;
+  canSave: boolean;
+  entries: Entry[];
+  actions: string[];
 }
 
 /** What has been entered since the document was opened, which is what a save would write. In doubt, an entry stays. */
@@ -31,6 +42,8 @@ export class Changes {
   private entries: Entry[] = [];
   private bySlot = new Map<string, Entry>();
   private inDocument = false;
+  private main?: Screen;
+  private behind: Behind[] = [];
 
   get list(): Change[] {
     return this.entries.filter((entry) => !entry.chooses && isChange(entry)).map(publicPart);
@@ -73,6 +86,12 @@ export class Changes {
     this.actions = [];
   }
 
+  /** The transaction has ended, with all that it had called. */
+  restart(): void {
+    this.clear();
+    this.behind = [];
+  }
+
   /** Forgets what was typed into popups above `level`, which have been cancelled. */
   cancelAbove(level: number): void {
     this.keep((entry) => entry.level <= level);
@@ -94,8 +113,14 @@ export class Changes {
 
   /** Keeps the entries true as the screen moves on. */
   follow(previous: Screen | undefined, screen: Screen, passage: Passage): void {
-    if (previous && previous.transaction !== screen.transaction) this.clear();
-    if (screen.level === 0) this.followDocument(canSave(screen));
+    const isElsewhere = previous !== undefined && previous.transaction !== screen.transaction;
+    if (!passage.mayLeave && (isElsewhere || (screen.level === 0 && canSave(screen) !== this.inDocument)))
+      this.putBehind();
+    if (isElsewhere) this.clear();
+    if (screen.level === 0) {
+      this.followDocument(screen);
+      this.comeBack(screen, passage);
+    }
     const same = previous && placeOf(previous) === placeOf(screen) && previous.title === screen.title;
     for (const field of fieldsOf(screen)) {
       if (this.bySlot.size === 0 && passage.ours) break;
@@ -125,10 +150,40 @@ export class Changes {
   }
 
   /** The Save button comes with a document, and goes when it has been left. */
-  private followDocument(inDocument: boolean): void {
+  private followDocument(screen: Screen): void {
+    const inDocument = canSave(screen);
     if (this.inDocument && !inDocument) this.clear();
     if (!this.inDocument && inDocument) for (const entry of this.entries) entry.chooses = true;
     this.inDocument = inDocument;
+    this.main = screen;
+  }
+
+  private putBehind(): void {
+    const { main, list, actions } = this;
+    // A grid may have a Save button of its own, where the window has none.
+    const hasInput = this.inDocument ? list.length + actions.length > 0 : list.some(({ group }) => group);
+    if (!main || !hasInput) return;
+    const { transaction, title } = main;
+    this.behind.push({
+      transaction,
+      title,
+      canSave: this.inDocument,
+      ...structuredClone({ entries: this.entries, actions }),
+    });
+  }
+
+  private comeBack({ transaction, title }: Screen, { submits }: Passage): void {
+    const index = this.behind.findLastIndex(
+      (open) => open.transaction === transaction && open.title === title && open.canSave === this.inDocument,
+    );
+    const [document] = index < 0 ? [] : this.behind.splice(index);
+    // Enter opens it anew, so it had been left after all.
+    if (!document || submits) return;
+    // What was typed meanwhile, as in a long text's editor, may belong to the document too.
+    for (const entry of this.entries) entry.chooses = false;
+    this.entries = [...document.entries, ...this.entries];
+    this.actions = document.actions;
+    this.keep(() => true);
   }
 
   private retire(entry: Entry): void {

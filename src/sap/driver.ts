@@ -16,6 +16,7 @@ import { explain, mayHaveRun, Refusal, SapError, SCREEN_CHANGED } from './errors
 import type { Cause } from './history.ts';
 import type { Intent } from './intent.ts';
 import { SCREEN_PROPERTIES } from './screen/elements.ts';
+import { readPopupPages } from './screen/html.ts';
 import type { Screen } from './screen/model.ts';
 import { paint } from './screen/paint.ts';
 import { readScreen } from './screen/read.ts';
@@ -240,6 +241,7 @@ export class Driver {
   private async complete(tree: TreeNode): Promise<Screen> {
     const { session, environment } = this;
     const screen = await readScreen(tree, (batch) => this.read(batch), session.identity);
+    await readPopupPages(this, screen);
     const { masks } = environment.policy.at(session.history.placeOf(screen));
     if (masks) await session.masks.apply(screen, masks, this);
     return screen;

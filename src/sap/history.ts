@@ -31,6 +31,10 @@ export class History {
   private last?: { screen: Screen; fingerprint: string };
   /** Windows up to this level may have a commit waiting behind their message or question; -1 for none. */
   private heldUpTo = -1;
+  /** The type of the warning or error behind which a commit may wait. */
+  private heldBy = '';
+  private opener?: Action;
+  private cursor?: string;
   private saving = false;
   private lastMain?: Screen;
   /** SAP has put a question since the main window was last in front. */
@@ -75,10 +79,10 @@ export class History {
 
     const { verdict } = cause ?? {};
     const from = this.last?.screen;
+    const isSameScreen = this.lastMain && placeOf(this.lastMain) === placeOf(screen);
     if (cause && restarts(cause.action, from)) {
-      this.changes.clear();
-      this.heldUpTo = -1;
-      this.saving = false;
+      this.changes.restart();
+      this.release();
       this.path.programs = [];
     } else if (!verdict || verdict.class === 'commit') {
       // A popup's Yes may only delete a row, after which the rest is still unsaved.
@@ -92,12 +96,16 @@ export class History {
     this.followCriteria(screen, cause);
     this.followHitList(screen, cause?.action);
 
+    if (!from?.level) this.opener = cause?.action;
+    this.cursor = cause?.action.kind === 'navigate' ? cause.action.label : undefined;
+
     const type = screen.message?.type;
-    if (screen.level === 0 && type !== 'W' && type !== 'E') {
+    if (type === 'W' || type === 'E') {
+      if (screen.level === 0 && this.heldUpTo === 0) this.heldBy = type;
+    } else if (screen.level === 0 && !(this.heldBy && isSameScreen && leavesWaiting(from, cause))) {
       if (this.saving && type === 'S' && verdict?.class === 'commit') this.changes.clear();
       if (verdict?.class !== 'commit') this.onRows = undefined;
-      this.heldUpTo = -1;
-      this.saving = false;
+      this.release();
     }
     if (screen.level === 0) this.path = this.placeOf(screen);
     this.last = { screen, fingerprint };
@@ -107,7 +115,9 @@ export class History {
   noteField(screen: Screen, field: Element, after: string | boolean): void {
     this.selections.delete(field.name.replace(/-HIGH$/, '-LOW'));
     if (sap.isSelectingProgram(screen.program)) return;
-    this.changes.noteField(screen, field, after, sap.isSelectingPopup(`${screen.program}:${screen.number}`));
+    const place = `${screen.program}:${screen.number}`;
+    const isCriterion = screen.level > Math.max(this.heldUpTo, 0) && sap.isMonitorPopup(place);
+    this.changes.noteField(screen, field, after, isCriterion || sap.isSelectingPopup(place));
   }
 
   noteMarks({ id, children, extent }: Element, rows: number[], marked: boolean): void {
@@ -151,11 +161,18 @@ export class History {
     return {
       ...this.placeOf(screen),
       command: commandField(screen)?.text.trim() ?? '',
-      popup: screen.level > 0 ? { questionReadable: isQuestionReadable(screen) } : undefined,
-      messageType: screen.message?.type ?? '',
+      popup: screen.level > 0 ? { questionReadable: isQuestionReadable(screen), opener: this.opener } : undefined,
+      cursor: this.cursor,
+      messageType: (screen.level === 0 && this.heldBy) || (screen.message?.type ?? ''),
       harmlessCause: screen.level > this.heldUpTo,
       userInput: this.changes.holdsPersonsInput(screen),
     };
+  }
+
+  private release(): void {
+    this.heldUpTo = -1;
+    this.heldBy = '';
+    this.saving = false;
   }
 
   private followChanges(screen: Screen, action?: Action): void {
@@ -164,12 +181,14 @@ export class History {
     if (vkey === sap.Key.cancel) changes.cancelAbove(screen.level);
     // As after "Other purchase order", where SAP asks whether to save this one.
     const isAnother = lastMain && placeOf(lastMain) === placeOf(screen) && lastMain.title !== screen.title;
-    if (this.questioned && isAnother) changes.replaceDocument();
-    this.questioned = screen.level > 0 && (this.questioned || screen.program === sap.QUESTION_POPUP_PROGRAM);
+    const wasQuestioned = this.questioned;
+    if (wasQuestioned && isAnother) changes.replaceDocument();
+    this.questioned = screen.level > 0 && (this.questioned || sap.isQuestionProgram(screen.program));
     changes.follow(this.last?.screen, screen, {
       ours: action !== undefined,
       roundTrip: action !== undefined && action.kind !== 'edit',
       submits: vkey === sap.Key.enter || vkey === sap.Key.save,
+      mayLeave: sap.LEAVING_KEYS.has(vkey ?? -1) || this.saving || wasQuestioned,
     });
   }
 
@@ -193,6 +212,15 @@ export class History {
     else if (from && searches && restrictsValueHelp(from) && screen.level >= from.level)
       this.hitList = { level: screen.level, criteria: criteriaOf(from, this.selections) };
   }
+}
+
+/** Help and typing send the program no function of their own, so Enter would still resume the one that was held. */
+function leavesWaiting(from: Screen | undefined, cause?: Cause): boolean {
+  if (!cause) return !from?.message;
+  const { action, verdict } = cause;
+  if (verdict.class === 'commit') return false;
+  if (from?.level || action.kind === 'edit') return true;
+  return action.kind === 'key' ? sap.HARMLESS_KEYS.has(action.vkey) : action.kind === 'navigate' && !from?.message;
 }
 
 function restarts(action: Action, from?: Screen): boolean {

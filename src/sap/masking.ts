@@ -11,8 +11,11 @@ const HEADING_COLOR = 1;
 /** A shorter value would be found in too many other texts. */
 const SHORTEST_SOUGHT = 4;
 const SOUGHT_KEPT = 2000;
+/** In pixels. A popup is so low that a share of its height would leave the title readable. */
+const LEAST_TITLE_BAR = 64;
 const VALUE_MEMBERS = /^(Text|DisplayedText|Key|Value|SelectedText|GetLineText|GetUnprotectedTextPart|HistoryList)$/;
-const CELL_MEMBERS = /^(GetCellValue|GetCellTooltip|GetItemText|GetItemToolTip)$/;
+const CELL_MEMBERS =
+  /^(GetCellValue|GetCellTooltip|GetCellListBoxCurValue|GetCellListBoxCurIndex|GetItemText|GetItemToolTip)$/;
 
 /** One session's masked values. */
 export class Masks {
@@ -45,9 +48,10 @@ export class Masks {
 
   /** Masks the answers of a batch that has been read. */
   filter(handles: Handle[]): void {
-    if (this.holders.size === 0) return;
+    if (this.holders.size + this.seen.size === 0) return;
     for (const handle of handles) {
       const { operation, value } = handle;
+      if (operation?.member === 'innerText' && typeof value === 'string') handle.value = this.cleaner()(value);
       const holder = this.holderOf(handle);
       if (!holder || operation?.op !== 'get' || value === undefined) continue;
       if (holder === 'all') {
@@ -74,9 +78,11 @@ export class Masks {
   /** What a picture of this screen must not show. A control with a masked column is covered whole. */
   covered({ byId, message, window }: Screen): Element[] {
     const repeated = [...byId.values()].filter(({ type }) => type === 'GuiStatusbar' && message?.text.includes(MASK));
-    const titleBar = window.unmasked ? [{ ...window, height: window.height / 8 }] : [];
+    const titleBar = window.unmasked ? [{ ...window, height: Math.max(window.height / 8, LEAST_TITLE_BAR) }] : [];
     const holders = [...byId.values()].filter(
-      (element) => element !== window && (this.holders.has(element.id) || element.unmasked || showsSecret(element)),
+      (element) =>
+        element !== window &&
+        (this.holders.has(element.id) || element.unmasked || showsSecret(element) || element.page?.includes(MASK)),
     );
     return [...holders, ...repeated, ...titleBar];
   }
@@ -122,11 +128,16 @@ export class Masks {
       this.holders.set(control.id, new Set(headings.filter((_, index) => hidden[index]).map(({ name }) => name)));
   }
 
-  private hideRepetitions(screen: Screen): void {
+  private cleaner(): (text: string) => string {
     const values = [...this.seen].sort((a, b) => b.length - a.length);
-    const clean = (text: string): string => values.reduce((rest, value) => rest.replaceAll(value, MASK), text);
-    if (values.length === 0) return;
+    return (text) => values.reduce((rest, value) => rest.replaceAll(value, MASK), text);
+  }
+
+  private hideRepetitions(screen: Screen): void {
+    if (this.seen.size === 0) return;
+    const clean = this.cleaner();
     for (const element of screen.byId.values()) {
+      element.page &&= clean(element.page);
       element.description &&= clean(element.description);
       const text = clean(element.text);
       // What can be typed over is the assistant's to see, or it could not work in it.

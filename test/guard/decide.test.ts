@@ -17,6 +17,9 @@ const standard = {
 const customer = { transaction: 'ZPOST', program: 'ZPOST', screen: 100 };
 const question = { program: 'SAPLSPO1', screen: 100, popup: { questionReadable: true } };
 const unreadable = { program: 'SAPLSPO1', screen: 500, popup: { questionReadable: false } };
+const scanner = { transaction: 'LM05', program: 'SAPLLMOB' };
+const popup = (program, screen, opener?) => ({ program, screen, popup: { questionReadable: true, opener } });
+const link = (label, icon?) => ({ kind: 'open', label, link: true, control: { name: 'C', label, icon } });
 
 const key = (vkey, button?) => ({
   kind: 'key',
@@ -66,6 +69,24 @@ describe('asks a person about', () => {
     ['Enter on a question', key(0), question],
     ['No on an unreadable question', press('No', { name: 'BUTTON_2' }), unreadable],
     ['a second button that does not say No', press('Post anyway', { name: 'BUTTON_2' }), question],
+    ['F1 on a scanner screen, where it saves', key(1), scanner],
+    ['F4 on a scanner screen', key(4), scanner],
+    ['the paging code in LT12', command('P+'), { transaction: 'LT12', program: 'SAPML03T' }],
+    ["Cancel in a document's own menu", press('Cancel', { menus: ['Billing document'] }), {}],
+    ["Cancel on a grid's toolbar", press('Cancel', { code: 'CANCEL' }), {}],
+    ["Cancel in a grid's menu", press('Cancel', { code: 'M1', menus: ['Edit'] }), {}],
+    ['a harmless word in a Delete menu', press('Job log', { menus: ['Job', 'Delete'] }), {}],
+    ['a harmless word with the delete icon', press('Spool', { icon: 'B_DELE' }), {}],
+    ['a word that means both refresh and update', press('Aktualisieren'), {}],
+    ['Choose in a popup behind a save', press('Choose'), { ...popup('SAPLSTRD', 300), harmlessCause: false }],
+    ['a list popup behind a save', key(0), { ...popup('SAPLSLVC_FULLSCREEN', 700), harmlessCause: false }],
+    ["a monitor method's input", key(0), { ...popup('/SCWM/SAPLSTOCK_OVERVIEW_MON', 9), harmlessCause: false }],
+    ["input that a customer's double-click asks for", key(0), { ...customer, ...popup('SAPLSPO4', 300, key(2)) }],
+    ['a link that says Release in a standard list', link('Release'), {}],
+    ['a link with the Execute icon in a standard list', link('', '@15'), {}],
+    ['a customer report called from a display report', key(8), { transaction: 'FBL1N', program: 'ZPAY', screen: 1000 }],
+    ['F8 further into the job overview', key(8), { transaction: 'SM37', program: 'SAPLBTCH', screen: 1140 }],
+    ["Enter on a customer exit's screen", key(0), { program: 'SAPLXM06' }],
     ["Back over a person's input", key(3), { userInput: true }],
     ["a new transaction over a person's input", command('/nMM03'), { userInput: true }],
   ])('%s', (_, action, at) => expect(outcome(action, at)).toBe('commit'));
@@ -105,6 +126,17 @@ describe('lets through', () => {
     ['sorting in a customer program', press('Sort', { code: '&SORT_ASC' }), customer],
     ['deleting a filter', press('Delete filter', { code: '&DELETE_FILTER' }), customer],
     ['a button that only contains "post"', press('Details', { name: 'POSTCODE', tooltip: 'Postcode details' }), {}],
+    ['Cancel in the Edit menu', press('Abbrechen', { menus: ['Bearbeiten'] }), {}],
+    ['that in Turkish', press('İptal', { menus: ['Düzenle'] }), {}],
+    ['Exit in the first menu', press('Exit', { menus: ['Material'] }), {}],
+    ['BACK in the command field', command('BACK'), {}],
+    ['Cancel on a choice of two', press('Cancel', { name: 'SPOP-OPTION_CAN' }), popup('SAPLSPO2', 100)],
+    ["a hit list in a customer's program", key(0), { ...customer, ...popup('SAPMSSY0', 120, key(4)) }],
+    ["KOB1's Execute", key(8), { transaction: 'KOB1', program: 'RKAEP000', screen: 110 }],
+    ["Enter on SE16's generated screen", key(0), { transaction: 'SE16', program: '/1BCDWB/DBMARA', screen: 1000 }],
+    ["Refresh on a standard grid's toolbar, in any language", press('?', { code: 'X', icon: '@42@' }), {}],
+    ['an empty row for a grid', press('?', { code: '&LOCAL&APPEND' }), customer],
+    ['a link in the implementation guide', link('Activate Workflow'), {}],
     ['Cancel on a question', key(12), unreadable],
     ['No on a readable question', press('Nein', { name: 'SPOP-OPTION2' }), question],
   ])('%s', (_, action, at) => expect(outcome(action, at)).toBe('view'));

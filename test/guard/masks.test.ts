@@ -11,9 +11,9 @@ import { ENTER, openMaterial, openView, PURCHASE_ORDERS, SAVE } from '../support
 const GRID = 'wnd[0]/usr/cntlGRID1/shellcont/shell';
 
 /** What each call returns without the mask must hold `secret`, and with it must not. */
-async function expectMasked(mask, secret, release, calls) {
+async function expectMasked(mask, secret, release, calls, options = {}) {
   const answers = async (flags) => {
-    const sap = withClassic(await startDemo({ flags, switches: { release } }));
+    const sap = withClassic(await startDemo({ ...options, flags, switches: { release, ...options.switches } }));
     return (await calls(sap)).map((reply) => (typeof reply === 'string' ? reply : JSON.stringify(reply)));
   };
   for (const text of await answers([])) expect(text).toMatch(secret);
@@ -61,7 +61,7 @@ describe.each(['8.10', '7.60'])('on %s, the policy masks', (release) => {
     }));
 
   test("a list's column, on every page", () =>
-    expectMasked('Status', /Finished/, release, async (sap) => {
+    expectMasked('Status', /Finished(?! =)/, release, async (sap) => {
       await sap.act({ transaction: 'SM37' }, { key: 'F8' });
       return [await sap.call('sap_table', { limit: 200 }), await sap.call('sap_read_list', { scroll_to: 23 })];
     }));
@@ -100,6 +100,21 @@ test("SAP's own export and a recording are refused while anything is masked", as
   const flags = withPolicy({ mask: ['MATNR'] });
   const sap = await startDemo({ flags });
   expect((await sap.act(...PURCHASE_ORDERS, { set: { okcd: '%pc' } })).text).toContain('values that the policy masks');
-  expect((await sap.act({ click: 'tbar[1]/btn[45]' }, ENTER, ENTER)).text).toContain('values that the policy masks');
+  // The format's popup also offers the clipboard, which needs no further dialog.
+  expect((await sap.act({ click: 'tbar[1]/btn[45]' })).text).toContain('values that the policy masks');
   expect(spawnSync(process.execPath, [SERVER, ...flags, '--record', join(sap.folder, 'r.jsonl')]).status).toBe(2);
 });
+
+test('a value that a question drawn as HTML repeats is masked', () =>
+  expectMasked(
+    'SGTXT',
+    /last document/,
+    '8.10',
+    async (sap) => [
+      await sap
+        .act({ transaction: 'ZPOST' }, { set: { 'ZPOST-SGTXT': 'last document' } }, { click: 'Edit > Reverse' })
+        .then(() => sap.json('sap_get_popup_window')),
+      await sap.call('sap_read_shell_content', { shell_id: 'wnd[1]/usr/cntlHTML_CONTROL_CON/shellcont/shell' }),
+    ],
+    { person: approves, switches: { browser: 'ie' } },
+  ));

@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { sapwright } from '../support/cli.ts';
 import { policyFile, withPolicy } from '../support/policy.ts';
 import { approves, declines, SERVER, scratchFolder, startDemo } from '../support/server.ts';
 import { ENTER, EXECUTE, openMaterial, SAVE, VENDOR_ITEMS } from '../support/steps.ts';
@@ -80,6 +81,12 @@ test.each([
   ['{"block": "MM03"}', 'expected array'],
   ['{"allow": [""]}', 'neither a transaction code nor a pattern'],
   ['{"block": ["MM03 MM02"]}', 'neither a transaction code nor a pattern'],
+  ['{"block": ["SU01,SU10"]}', 'neither a transaction code nor a pattern'],
+  ['{"block": ["F110"], "allow": ["MM03"], "block": ["SE16"]}', '"block" would be lost'],
+  ['{"rules": [{"system": "PRD, QAS", "profile": "analyst"}]}', 'must be one name'],
+  ['{"block_programs": ["ZPAY ZHR"]}', 'must be one name'],
+  ['{"rules": [{"client": "10", "profile": "analyst"}]}', 'three digits'],
+  ['{"rules": [{"client": 100, "profile": "analyst"}]}', 'three digits in quotes'],
   ['{"rules": [{"profile": "analyst"}]}', 'needs a system'],
   ['{"trusted": [{"action": "*"}]}', 'needs a transaction or a program'],
 ])('the policy %s stops the start', (text, cause) => {
@@ -87,6 +94,16 @@ test.each([
     encoding: 'utf8',
   });
   expect([status, stderr]).toEqual([2, expect.stringContaining(cause)]);
+});
+
+test('a machine-wide file that cannot be reached stops the start', async () => {
+  const ProgramData = scratchFolder();
+  // Unlike a closed folder, a loop stops an administrator too.
+  symlinkSync(join(ProgramData, 'Sapwright'), join(ProgramData, 'Sapwright'), 'junction');
+  expect(await sapwright([], { env: { ProgramData } })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('cannot be used'),
+  });
 });
 
 test.each(readdirSync('docs/policies'))('the example %s is a valid policy', async (name) => {

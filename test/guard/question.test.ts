@@ -1,9 +1,9 @@
 // The question must list all that a save would write, and nothing else.
 import { expect, test } from 'vitest';
-import { grid, gridId, mainWindow, startScene } from '../support/scenes.ts';
+import { grid, gridId, mainWindow, part, startScene } from '../support/scenes.ts';
 import { declines, startDemo } from '../support/server.ts';
 import { startSharedDesktop } from '../support/shared-desktop.ts';
-import { ENTER, openView, PURCHASE_ORDERS, SAVE, when } from '../support/steps.ts';
+import { ENTER, openMaterial, openView, PURCHASE_ORDERS, SAVE, when } from '../support/steps.ts';
 
 const COUNTRIES = openView('V_T005', 'Maintain');
 const rename = (LAND1, LANDX) => ({ row: { where: { LAND1 }, set: { LANDX } } });
@@ -104,4 +104,51 @@ test("in a customer program a link asks unless it is a document's number", async
   for (const { name } of columns)
     if ((await sap.act({ row: { where: { DOC: '4711' }, open: name } })).isError) asked.push(name);
   expect([asked, sap.questions.length]).toEqual([['ICON', 'WORD', 'OTHER'], 3]);
+});
+
+test('a change is still listed after a drill-down into another transaction', async () => {
+  const sap = await startDemo({ person: declines });
+  const row = { where: { EBELN: '4500000001' }, nth: 1 };
+  await sap.act(...PURCHASE_ORDERS, { row: { ...row, set: { MENGE: '7' } } }, { row: { ...row, open: 'EBELN' } });
+  expect(await sap.snapshot()).toContain('ME23N');
+  await sap.act({ key: 'Back' }, { click: '&DATA_SAVE' });
+  expect(sap.questions.map(changesIn)).toEqual([[expect.stringMatching(/→ "7"$/)]]);
+});
+
+test('Enter still asks when value help has wiped off the warning that holds a save', async () => {
+  const sap = await startDemo({ person: (question) => question.includes('"Save" (F11)') });
+  await sap.act(...openMaterial('MM02'), { click: 'MRP 2' }, { set: { 'MARC-EISBE': '5' } }, SAVE);
+  await sap.act({ key: 'F4' }, when({ popup: true }, [{ key: 'Cancel' }]));
+  expect((await sap.json('sap_get_screen_info')).message_type).not.toBe('W');
+  await sap.act(ENTER);
+  expect(sap.questions).toEqual([expect.anything(), expect.stringContaining('may hold back a save')]);
+});
+
+test.each([
+  ['ie', 'No', 1],
+  ['edge', 'No', 2],
+  ['edge', 'Cancel', 1],
+])('a question drawn as HTML by %s and answered with %s makes %i questions', async (browser, click, count) => {
+  const sap = await startDemo({ person: () => true, switches: { browser } });
+  await sap.act({ transaction: 'ZPOST' }, { click: 'Edit > Reverse' }, { click });
+  expect([sap.questions.length, sap.log().commits]).toEqual([count, []]);
+});
+
+test('a question drawn as HTML is quoted to the person', async () => {
+  const sap = await startDemo({ person: () => true, switches: { browser: 'ie' } });
+  await sap.act({ transaction: 'ZPOST' }, { click: 'Edit > Reverse' }, { click: 'Yes' });
+  expect(sap.questions[1]).toMatch(/Popup .*Reverse the last document\?"$/m);
+  expect(sap.questions[1]).not.toContain('cannot be read');
+});
+
+test("a customer list's line that says Post asks, and a document's number does not", async () => {
+  const lines = ['4711', 'Post'].map((text, row) => part(`lbl[1,${row}]`, text));
+  const scene = { transaction: 'ZLIST', program: 'SAPMSSY0', screen: 120 };
+  const sap = await startScene([mainWindow(lines)], scene, { person: declines });
+  const asked = [];
+  for (const click of ['lbl[1,0]', 'lbl[1,1]']) {
+    await sap.act({ click: `wnd[0]/usr/${click}` });
+    asked.push(sap.questions.length);
+  }
+  expect(asked).toEqual([0, 1]);
 });

@@ -1,6 +1,6 @@
 import { Batch } from '../batch.ts';
 import type { Driver } from '../driver.ts';
-import type { Element } from './model.ts';
+import type { Element, Screen } from './model.ts';
 
 export interface Page {
   browser: 'Internet Explorer' | 'Edge';
@@ -13,7 +13,13 @@ export function isHtmlViewer({ type }: Element): boolean {
   return type === 'HTMLViewer';
 }
 
-export async function readPage(driver: Driver, { id }: Element): Promise<Page> {
+/** A popup's pages are part of what it says, so they are read with the screen. */
+export async function readPopupPages(driver: Pick<Driver, 'read'>, { level, elements }: Screen): Promise<void> {
+  for (const viewer of level > 0 ? elements.filter(isHtmlViewer) : [])
+    viewer.page = (await readPage(driver, viewer)).text;
+}
+
+export async function readPage(driver: Pick<Driver, 'read'>, { id }: Element): Promise<Page> {
   const first = new Batch();
   const type = first.find(id).get('GetBrowserControlType');
   await driver.read(first);

@@ -67,6 +67,8 @@ export interface Element extends Rectangle {
   cell?: { column: number; row: number };
   /** The row that a cell is in, as a question names it. */
   group?: string;
+  /** The text of an HTML viewer in a popup, unless it is out of reach. */
+  page?: string;
   /** Of a table, tree or list. */
   extent?: Extent;
 }
@@ -132,8 +134,8 @@ export function placeOf({ transaction, program, number, level }: Screen): string
 
 /** Differs whenever a person would see another screen, message or value. */
 export function fingerprintOf(screen: Screen): string {
-  const contents = [...screen.byId.values()].map(({ text, unmasked, key, selected, extent, cell }) => [
-    unmasked ?? text,
+  const contents = [...screen.byId.values()].map(({ text, unmasked, page, key, selected, extent, cell }) => [
+    page ?? unmasked ?? text,
     key,
     cell ? undefined : selected,
     extent,
@@ -157,5 +159,6 @@ export function isQuestionReadable({ elements }: Screen): boolean {
   const hasText = elements.some(
     ({ kind, text }) => (kind === 'text' || kind === 'field' || kind === 'caption') && text.trim(),
   );
-  return hasText && !elements.some(({ type }) => type === 'HTMLViewer');
+  const viewers = elements.filter(({ type }) => type === 'HTMLViewer');
+  return viewers.length > 0 ? viewers.every(({ page }) => page) : hasText;
 }

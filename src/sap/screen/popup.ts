@@ -3,7 +3,7 @@ import { isCancelButton, isNoButton, Key } from '../../guard/standard.ts';
 import { isLeave, isNo } from '../../guard/words.ts';
 import type { Driver } from '../driver.ts';
 import { keyOfButton } from '../keys.ts';
-import { isHtmlViewer, readPage } from './html.ts';
+import { isHtmlViewer } from './html.ts';
 import { type Element, isField, type Message } from './model.ts';
 
 const PAGE_TEXT_KEPT = 1000;
@@ -30,13 +30,13 @@ export interface Popup {
   dials?: Element[];
 }
 
-export async function readPopup(driver: Driver): Promise<Popup | undefined> {
+export function readPopup(driver: Driver): Popup | undefined {
   const { level, window, title, message, elements, byId } = driver.screen;
   if (level === 0) return undefined;
   const body = [...byId.values()].filter(
     ({ id, parent }) => id.startsWith(`${window.id}/usr/`) && parent?.kind !== 'list',
   );
-  const pages = await Promise.all(elements.filter(isHtmlViewer).map((viewer) => readPage(driver, viewer)));
+  const pages = elements.filter(isHtmlViewer).map(({ page = '' }) => page);
   const isMessageDialog = body.some(({ name }) => /^MESSTXT\d/.test(name));
   const dials = DIALS.flatMap(
     (dial) => body.find(({ name, kind }) => kind === 'dropdown' && name === `SHL3_TIME-${dial}`) ?? [],
@@ -49,9 +49,9 @@ export async function readPopup(driver: Driver): Promise<Popup | undefined> {
     isMessageDialog,
     texts: [
       ...body.filter(isText).map(({ text }) => text.trim()),
-      ...pages.map(({ text = '' }) => text.slice(0, PAGE_TEXT_KEPT)),
+      ...pages.map((text) => text.slice(0, PAGE_TEXT_KEPT)),
     ].filter(Boolean),
-    readable: pages.every(({ text }) => text),
+    readable: pages.every(Boolean),
     buttons: buttons.toSorted((a, b) => Number(body.includes(b)) - Number(body.includes(a))),
     inputs: body.filter((element) => isField(element) && !isText(element)),
     list: elements.find(({ kind }) => kind === 'list'),

@@ -28,7 +28,7 @@ const getPopupWindow = classic({
   description: "The top popup's texts, buttons and inputs.",
   input: z.strictObject({}),
   async run(_, driver) {
-    const popup = await readPopup(driver);
+    const popup = readPopup(driver);
     return popup ? popupResult(driver, popup) : { popup_exists: false };
   },
 });
@@ -44,7 +44,7 @@ const handlePopup = classic({
     })
     .refine(({ action, button_text }) => action !== 'press' || button_text.trim(), '"press" needs button_text'),
   async run({ action: requested, button_text }, driver) {
-    const popup = await readPopup(driver);
+    const popup = readPopup(driver);
     if (!popup) return { popup_exists: false, action: 'none' };
     const seen = { ...(await popupResult(driver, popup)), action_requested: requested };
     try {
@@ -76,7 +76,7 @@ async function respond(driver: Driver, popup: Popup, answer: Answer): Promise<Re
   const accepted = (isKey ? answer === Key.cancel : declines(answer)) ? [] : prefilled(popup);
   await declinable({ action: 'none', button }, () => give(driver, answer));
 
-  const after = await readPopup(driver);
+  const after = readPopup(driver);
   const { popup: _digest, ...screen } = await screenResult(driver);
   const hadNoEffect = isKey && fingerprintOf(driver.screen) === fingerprintOf(before);
   return {

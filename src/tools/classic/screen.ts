@@ -24,7 +24,7 @@ export async function screenResult(driver: Driver): Promise<Result> {
   await driver.read(batch);
 
   const newcomers = sessionCount.optional ? await session.siblings.newcomers(sessionCount.number) : [];
-  const popup = await readPopup(driver);
+  const popup = readPopup(driver);
   const [message_id = '', message_number = ''] = message?.code.split(' ') ?? [];
   return {
     active_window: screen.window.id,

@@ -10,9 +10,9 @@ const pressed = (sap) =>
     .actions.filter(({ id }) => id.startsWith('wnd[1]'))
     .map(({ id, args }) => args[0] ?? id.split('/').at(-1));
 
-async function startPopup(title, content, options = {}) {
+async function startPopup(title, content, options = {}, scene = {}) {
   const lines = content.flatMap((element, row) => line(row, element));
-  return withClassic(await startScene([mainWindow([]), popup(1, title, lines)], {}, options));
+  return withClassic(await startScene([mainWindow([]), popup(1, title, lines)], scene, options));
 }
 
 describe.each(RELEASES)('on SAP GUI %s', (release) => {
@@ -117,12 +117,8 @@ describe.each(RELEASES)('on SAP GUI %s', (release) => {
 });
 
 test('auto dismisses information, unless the guard would ask', async () => {
-  const content = () => [
-    part('lblIK1', '', { IconName: 'M_INFO' }),
-    part('lblMESSTXT1', '完了'),
-    part('btnOK', 'OK', { IconName: 'B_CHCK' }),
-  ];
-  const harmless = await startPopup('情報', content());
+  const content = () => [part('lblIK1', '', { IconName: 'M_INFO' }), part('lblMESSTXT1', '完了'), part('btnOK', 'OK')];
+  const harmless = await startPopup('情報', content(), {}, { program: 'SAPMSDYP' });
   expect(await harmless.popup('read')).toMatchObject({ classification: 'information', safe_auto_action: 'confirm' });
   expect(await harmless.popup('auto')).toMatchObject({
     auto_decision: 'confirm',
