@@ -1,12 +1,18 @@
 import { statSync } from 'node:fs';
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import paths, { join, type PlatformPath, resolve } from 'node:path';
 import { SapiomError } from './errors.ts';
 
 /** No shell stands between a client and a tool, so `~` would otherwise become a folder of that name. */
 export function absolutePath(given: string): string {
   return resolve(given.replace(/^~(?=$|[\\/])/, homedir));
+}
+
+/** On Windows the way to another drive has no `..` in it. */
+export function isInside(path: string, folder: string, platform: PlatformPath = paths): boolean {
+  const way = platform.relative(folder, path);
+  return way.split(platform.sep)[0] !== '..' && !platform.isAbsolute(way);
 }
 
 export function requireFolder(path: string, code = 'NOT_A_DIRECTORY', hint?: string): void {

@@ -1,8 +1,8 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { join, resolve } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { SapiomError } from '../errors.ts';
-import { requireFolder } from '../folders.ts';
+import { isInside, requireFolder } from '../folders.ts';
 import type { SourceFile } from '../remote.ts';
 import { isSecretFile, refuseSecrets, storedKeys } from '../secrets.ts';
 
@@ -91,8 +91,7 @@ async function sourceFolder(project: string, path = '.'): Promise<{ folder: stri
   const home = await realpath(project);
   requireFolder(resolve(home, path), 'NO_SOURCE_DIR', "Correct the resource's source.path in sapiom.json.");
   const folder = await realpath(resolve(home, path));
-  const way = relative(home, folder);
-  if (way.split(sep)[0] === '..' || isAbsolute(way)) {
+  if (!isInside(folder, home)) {
     throw new SapiomError('NO_SOURCE_DIR', `source.path leads out of the project, to ${folder}.`, {
       hint: 'Configure the resource in a folder that contains its source.',
     });

@@ -1,8 +1,8 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { SapiomError } from '../errors.ts';
+import { inTemporaryFolder } from '../folders.ts';
 import type { AgentManifest } from './built-in/manifest.ts';
 import { type LocalBundle, stackMapper } from './local-bundle.ts';
 import type { LoadRequest } from './processes/protocol.ts';
@@ -42,8 +42,11 @@ export interface LoadedAgent {
 }
 
 /** Imports the bundle in a process that has run nothing else. The next one starts meanwhile. */
-export async function load(bundle: LocalBundle, signal?: AbortSignal): Promise<LoadedAgent> {
-  const folder = await mkdtemp(join(tmpdir(), 'sapwright-agent-'));
+export function load(bundle: LocalBundle, signal?: AbortSignal): Promise<LoadedAgent> {
+  return inTemporaryFolder('sapwright-agent-', (folder) => loadFrom(folder, bundle, signal));
+}
+
+async function loadFrom(folder: string, bundle: LocalBundle, signal?: AbortSignal): Promise<LoadedAgent> {
   const spare = spares.take(SPARE);
   const worker = spare && !spare.ended ? spare : new Worker('agent.cjs');
   try {
@@ -57,8 +60,6 @@ export async function load(bundle: LocalBundle, signal?: AbortSignal): Promise<L
   } catch (cause) {
     worker.stop();
     throw await explained(cause, bundle);
-  } finally {
-    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 

@@ -1,8 +1,9 @@
 // Typechecks one project again and again, parsing and checking only what changed.
 import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import type TypeScript from 'typescript-5';
+import { isInside } from '../../folders.ts';
 import { BUILT_IN, SUPPLIED } from '../fallbacks.ts';
 import type { TypecheckReply, TypecheckRequest } from './protocol.ts';
 import { serve } from './serve.ts';
@@ -38,7 +39,6 @@ function diagnose({ dir, builtInFolder }: TypecheckRequest): TypeScript.Diagnost
   const options = JSON.stringify(config.options);
   const previous = last?.options === options ? last.builder : undefined;
   const host = cachingHost(config.options, dir, previous);
-  const isOurs = (file: string): boolean => !relative(builtInFolder, file).includes('..');
   const supplied = supplyMissing(host, config.options, dir, builtInFolder);
   const builder = ts.createSemanticDiagnosticsBuilderProgram(
     config.fileNames,
@@ -53,7 +53,7 @@ function diagnose({ dir, builtInFolder }: TypecheckRequest): TypeScript.Diagnost
   const syntax = [...builder.getConfigFileParsingDiagnostics(), ...builder.getSyntacticDiagnostics()];
   if (syntax.length > 0) return syntax;
   return [...builder.getOptionsDiagnostics(), ...builder.getGlobalDiagnostics(), ...builder.getSemanticDiagnostics()]
-    .filter(({ file }) => !file || !isOurs(file.fileName))
+    .filter(({ file }) => !file || !isInside(file.fileName, builtInFolder))
     .filter((diagnostic) => !supplied.has('@sapiom/agent') || isCertain(diagnostic));
 }
 
@@ -103,7 +103,7 @@ function supplyMissing(
         ts.resolveModuleName(name, from, effective, host, cache, reference, mode);
       const name = literal.text;
       if (!SUPPLIED.test(name)) return resolve(name, importer);
-      const own = resolve(name, relative(builtInFolder, importer).includes('..') ? importer : project);
+      const own = resolve(name, isInside(importer, builtInFolder) ? project : importer);
       if (own.resolvedModule) return own;
       supplied.add(name);
       const builtIn = BUILT_IN[name];
