@@ -16,8 +16,8 @@ const NOT_BUILT =
 
 /** What the flags put at the other end of the bridge. Nothing is started yet. */
 export async function chooseChannel(flags: Flags): Promise<Channel> {
-  const open = flags.demo ? simulator : flags.bridge === 'in-process' ? inProcess : sidecar;
-  const channel = flags.replay ? replaying(flags.replay) : await open(flags);
+  const toSap = onFirstUse(() => (flags.bridge === 'in-process' ? inProcess() : sidecar(flags)));
+  const channel = flags.replay ? replaying(flags.replay) : flags.demo ? await simulator(flags) : toSap;
   const recorded = flags.record ? recording(channel, flags.record) : channel;
   const walked = alwaysWalks(flags) ? walking(recorded) : recorded;
   return flags.traceFile ? tracing(walked, flags.traceFile) : walked;
@@ -57,6 +57,19 @@ async function inProcess(): Promise<Channel> {
   const { InProcessChannel } = await import('../../bridge/in-process.ts');
   const edgeVersion = manifest.peerDependencies['edge-js'];
   return existsSync(IN_PROCESS) ? new InProcessChannel(IN_PROCESS, edgeVersion) : unavailable(NOT_BUILT);
+}
+
+/** A call of a Sapiom tool loads none of it. */
+function onFirstUse(open: () => Promise<Channel>): Channel {
+  let opened: Promise<Channel> | undefined;
+  return {
+    async request(method, params, signal) {
+      const channel = await (opened ??= open());
+      signal?.throwIfAborted();
+      return channel.request(method, params, signal);
+    },
+    close: async () => (await opened)?.close(),
+  };
 }
 
 function unavailable(message: string): Channel {

@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
-import { lock } from 'proper-lockfile';
 
 const NEWLINE = 0x0a;
 const SEAL = /,"hash":"([0-9a-f]{64})"\}$/;
@@ -76,6 +75,7 @@ export function sha256(data: string | Buffer): string {
 }
 
 async function append(file: string, entry: Entry, flush: boolean): Promise<void> {
+  const { lock } = (await import('proper-lockfile')).default;
   const release = await lock(file, { ...LOCKING, realpath: false });
   let handle: FileHandle | undefined;
   try {

@@ -4,11 +4,8 @@ import { SapiomError } from '../errors.ts';
 import type { Task } from '../task.ts';
 import { buildGraph } from './graph.ts';
 import { type Copy, History } from './history.ts';
-import { openCache } from './label-cache.ts';
-import { addLabels } from './labels.ts';
 import { type AgentMap, describedAgent } from './model.ts';
 import { resolveRoot } from './paths.ts';
-import { addPlatformFacts } from './platform.ts';
 import { type Scanned, scan } from './scan.ts';
 import { readSystemNames } from './settings.ts';
 import { Tree } from './tree.ts';
@@ -33,7 +30,8 @@ export interface MapRequest {
 export async function mapAgents(request: MapRequest, task: Task): Promise<AgentMap> {
   const account = request.platform ? accountIfSignedIn() : undefined;
   const map = request.agents ? described(request) : await scanned(request, account, task);
-  const labels = account && (await addLabels(map, openCache(map.root, !request.restricted), account, task.signal));
+  const labels =
+    account && (await (await import('./labels.ts')).addLabels(map, !request.restricted, account, task.signal));
   task.signal.throwIfAborted();
   return { ...map, labels: labels ?? map.labels };
 }
@@ -62,7 +60,7 @@ async function scanned(request: MapRequest, account: Account | undefined, task: 
   const read = async (copy?: Copy): Promise<{ agents: Scanned[]; tree: Tree }> => {
     const tree = new Tree(copy?.root ?? root);
     for (const path of copy?.submodules ?? []) tree.warnings.add(`${path} was not read: at that ref it is a submodule`);
-    const agents = await scan(tree, task.signal);
+    const agents = await scan(tree, steps, task.signal);
     if (steps) {
       for (const { path } of agents) await copy?.borrowPackages(path);
       await (await import('./steps.ts')).addSteps(agents, tree.root, task);
@@ -75,7 +73,9 @@ async function scanned(request: MapRequest, account: Account | undefined, task: 
   for (const agent of agents) agent.changedSinceRef = isChanged?.(agent.path);
 
   const offline = request.platform ? 'signed-out' : 'skipped';
-  const platform = account ? await addPlatformFacts(agents, account, task.signal) : offline;
+  const platform = account
+    ? await (await import('./platform.ts')).addPlatformFacts(agents, account, task.signal)
+    : offline;
   // From the working folder even for a ref, as git usually ignores the file.
   const working = past ? new Tree(root) : tree;
   const graph = buildGraph(agents, readSystemNames(working));

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import type { Account } from '../account/environment.ts';
 import { Api } from '../api.ts';
 import { recordOf } from '../json.ts';
-import type { LabelCache } from './label-cache.ts';
-import type { AgentMap, Graph } from './model.ts';
+import { type LabelCache, openCache } from './label-cache.ts';
+import type { AgentMap } from './model.ts';
 import { MODEL, type Question, questionsOn, STATE } from './questions.ts';
 
 const PER_REQUEST = 64;
@@ -14,13 +14,14 @@ const answer = z.object({ choice: z.string(), probabilities: z.record(z.string()
 
 /** Gives agents their roles and edges their labels: all of them, or after any failure none. */
 export async function addLabels(
-  graph: Graph,
-  cache: LabelCache,
+  map: AgentMap,
+  mayWrite: boolean,
   account: Account,
   signal: AbortSignal,
 ): Promise<AgentMap['labels']> {
   const api = new Api(AbortSignal.any([signal, AbortSignal.timeout(DEADLINE_MS)]), account);
-  const questions = questionsOn(graph);
+  const cache = openCache(map.root, mayWrite);
+  const questions = questionsOn(map);
   const open = questions.filter(({ key }) => !cache.answers[key]);
   const requests: Promise<void>[] = [];
   while (open.length > 0) requests.push(ask(api, open.splice(0, PER_REQUEST), cache));

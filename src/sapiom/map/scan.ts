@@ -1,7 +1,15 @@
 import { basename, join, posix } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { declarationIn, factsIn, type Places, shortened, stepPlaces } from './code/facts.ts';
-import { type Code, reachedCode } from './code/reach.ts';
+import {
+  type CodeFacts,
+  declarationIn,
+  factsIn,
+  type Places,
+  shortened,
+  stepPlaces,
+  withTargets,
+} from './code/facts.ts';
+import { reachedCode } from './code/reach.ts';
 import { Sources } from './code/source.ts';
 import { Values } from './code/values.ts';
 import { agentFolders, sourceFiles } from './discover.ts';
@@ -23,7 +31,7 @@ const NAMES_AN_AGENT = /(SLUG|DEFINITION|AGENT)$/i;
 const LONGEST_TURN_MS = 25;
 
 export interface Scanned extends Facts {
-  stepPlaces(): Places;
+  stepPlaces?: Places;
 }
 
 interface Project {
@@ -32,12 +40,12 @@ interface Project {
   key: string;
   description: string;
   settings: Settings;
-  code: Code;
-  values: Values;
+  inCode: CodeFacts;
+  places?: Places;
 }
 
 /** The agents in a tree, from their source alone: none of it is run. */
-export async function scan(tree: Tree, signal: AbortSignal): Promise<Scanned[]> {
+export async function scan(tree: Tree, withPlaces: boolean, signal: AbortSignal): Promise<Scanned[]> {
   const breathe = breather(signal);
   const sources = new Sources(tree);
   const fleet = readFleet(tree);
@@ -45,7 +53,7 @@ export async function scan(tree: Tree, signal: AbortSignal): Promise<Scanned[]> 
   const projects: Project[] = [];
   for (const path of folders) {
     await breathe();
-    projects.push(projectAt(path, sources, fleet, folders));
+    projects.push(projectAt(path, sources, fleet, folders, withPlaces));
   }
   refuseDuplicates(projects);
 
@@ -53,8 +61,8 @@ export async function scan(tree: Tree, signal: AbortSignal): Promise<Scanned[]> 
   const byKey = new Map<string, string | undefined>();
   // Two folders of one name make that key name neither.
   for (const { key, slug } of projects) byKey.set(key, byKey.has(key) ? undefined : slug);
-  return projects.map(({ path, slug, key, description, settings, code, values }) => {
-    const facts = factsIn(code, values, (text) => (slugs.has(text) ? text : byKey.get(text)));
+  return projects.map(({ path, slug, key, description, settings, inCode, places }) => {
+    const facts = withTargets(inCode, (text) => (slugs.has(text) ? text : byKey.get(text)));
     return {
       ...facts,
       slug,
@@ -64,12 +72,12 @@ export async function scan(tree: Tree, signal: AbortSignal): Promise<Scanned[]> 
       calls: [...facts.calls, ...launchesInEnv(sources, path, settings, slugs)],
       triggers: fleetTriggers(fleet, key),
       resources: [...facts.resources, ...fleetConnectors(fleet, key)],
-      stepPlaces: () => stepPlaces(code, values),
+      stepPlaces: places,
     };
   });
 }
 
-function projectAt(path: string, sources: Sources, fleet: Fleet, folders: string[]): Project {
+function projectAt(path: string, sources: Sources, fleet: Fleet, folders: string[], withPlaces: boolean): Project {
   const { tree } = sources;
   const settings = readSettings(tree, path);
   const own = sourceFiles(tree, path).flatMap((file) => sources.parse(file) ?? []);
@@ -79,15 +87,17 @@ function projectAt(path: string, sources: Sources, fleet: Fleet, folders: string
   const name = settings.name || declared.name;
   const fromPackage = name && declared.description ? {} : readPackage(tree, path);
   const folderName = basename(join(tree.root, path));
-  return {
+  const project = {
     path,
     slug: name || fromPackage.name || folderName,
     key: fleet.projects.find((project) => project.path === path)?.key ?? folderName,
     description: declared.description || fromPackage.description || '',
     settings,
-    code,
-    values,
+    inCode: factsIn(code, values),
+    places: withPlaces ? stepPlaces(code, values) : undefined,
   };
+  sources.release(own);
+  return project;
 }
 
 function launchesInEnv(sources: Sources, folder: string, { env }: Settings, slugs: Set<string>): Facts['calls'] {

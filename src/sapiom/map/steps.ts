@@ -19,7 +19,7 @@ export async function addSteps(agents: Scanned[], root: string, task: Task): Pro
     if (task.signal.aborted) return;
     try {
       const { manifest } = await checkWithoutTypes(join(root, agent.path), task.signal);
-      agent.steps = stepsOf(manifest, agent.stepPlaces());
+      agent.steps = stepsOf(manifest, agent.stepPlaces);
     } catch (error) {
       agent.stepsUnavailable = reasonOf(error).slice(0, LONGEST_REASON);
     }
@@ -28,11 +28,11 @@ export async function addSteps(agents: Scanned[], root: string, task: Task): Pro
   task.signal.throwIfAborted();
 }
 
-function stepsOf({ entry, steps }: AgentManifest, places: Places): Steps {
+function stepsOf({ entry, steps }: AgentManifest, places?: Places): Steps {
   const sorted = sortBy(Object.entries(steps), ([id]) => [id]);
   return {
     entry,
-    steps: sorted.map(([id]) => ({ id, ...places.get(id) })),
+    steps: sorted.map(([id]) => ({ id, ...places?.get(id) })),
     transitions: sorted.flatMap(([from, { transitions }]) =>
       transitions.flatMap((way): Steps['transitions'] => {
         if (way.kind === 'continue') return [{ from, to: way.target, kind: way.kind }];

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { type Credentials, environment } from '../../sapiom/account/environment.ts';
 import { sendFeedback } from '../../sapiom/account/feedback.ts';
-import { logOut } from '../../sapiom/account/logout.ts';
 import { Api } from '../../sapiom/api.ts';
 import { SapiomError } from '../../sapiom/errors.ts';
 import { type Context, type Reply, type Tool, tool } from '../tool.ts';
@@ -49,7 +48,7 @@ export const ACCOUNT_TOOLS: Tool[] = [
   }),
   accountTool({ name: 'sapiom_logout', description: 'Forget the Sapiom key.', readOnlyHint: false }, async () => {
     const current = environment();
-    logOut(current);
+    (await import('../../sapiom/account/logout.ts')).logOut(current);
     return `Logged out of Sapiom (${current.name}).`;
   }),
   sapiom({

@@ -1,14 +1,12 @@
 import { z } from 'zod';
 import { Api } from '../../sapiom/api.ts';
-import { clone } from '../../sapiom/cloud/clone.ts';
 import { DETAILS } from '../../sapiom/cloud/compact.ts';
-import { inspect } from '../../sapiom/cloud/inspect.ts';
-import { link } from '../../sapiom/cloud/link.ts';
-import { emitEvent, sendSignal, startRun } from '../../sapiom/cloud/runs.ts';
+import type * as Runs from '../../sapiom/cloud/runs.ts';
 import { SapiomError } from '../../sapiom/errors.ts';
 import type { Tool } from '../tool.ts';
 import { dir, json, newDir, sapiom, text } from './define.ts';
 
+const runs = (): Promise<typeof Runs> => import('../../sapiom/cloud/runs.ts');
 const executionId = z.string().regex(/^\d+$/);
 /** A run does whatever its agent does. */
 const annotations = { destructiveHint: true };
@@ -19,7 +17,8 @@ export const CLOUD_TOOLS: Tool[] = [
     description: "Tie a project to the cloud agent of that name (default: the project's). create makes a missing one.",
     access: 'unguarded',
     input: z.object({ dir, name: text, create: z.boolean().optional() }),
-    run: async ({ dir, ...options }, { work }) => link(new Api(work.signal), dir, options),
+    run: async ({ dir, ...options }, { work }) =>
+      (await import('../../sapiom/cloud/link.ts')).link(new Api(work.signal), dir, options),
   }),
   sapiom({
     name: 'sapiom_dev_agents_clone',
@@ -31,7 +30,8 @@ export const CLOUD_TOOLS: Tool[] = [
       forkId: text,
       definitionId: z.union([z.string(), z.number()]).transform(String).optional(),
     }),
-    run: async ({ dir, ...source }, { work }) => clone(new Api(work.signal), dir, source, work),
+    run: async ({ dir, ...source }, { work }) =>
+      (await import('../../sapiom/cloud/clone.ts')).clone(new Api(work.signal), dir, source, work),
   }),
   sapiom({
     name: 'sapiom_dev_agents_deploy',
@@ -51,7 +51,7 @@ export const CLOUD_TOOLS: Tool[] = [
     access: 'unguarded',
     annotations,
     input: z.object({ dir, input: json }),
-    run: async ({ dir, input }, { work }) => startRun(new Api(work.signal), dir, input ?? {}),
+    run: async ({ dir, input }, { work }) => (await runs()).startRun(new Api(work.signal), dir, input ?? {}),
   }),
   sapiom({
     name: 'sapiom_dev_agents_inspect',
@@ -68,7 +68,8 @@ export const CLOUD_TOOLS: Tool[] = [
       wait: z.boolean().optional(),
       maxWaitSeconds: z.number().optional(),
     }),
-    run: async ({ dir, ...query }, { work }) => inspect(new Api(work.signal), dir, query, work),
+    run: async ({ dir, ...query }, { work }) =>
+      (await import('../../sapiom/cloud/inspect.ts')).inspect(new Api(work.signal), dir, query, work),
   }),
   sapiom({
     name: 'sapiom_dev_agents_signal',
@@ -76,7 +77,8 @@ export const CLOUD_TOOLS: Tool[] = [
     access: 'unguarded',
     annotations,
     input: z.object({ executionId, name: z.string(), correlationId: z.string(), payload: json }),
-    run: async ({ executionId, ...signal }, { work }) => sendSignal(new Api(work.signal), executionId, signal),
+    run: async ({ executionId, ...signal }, { work }) =>
+      (await runs()).sendSignal(new Api(work.signal), executionId, signal),
   }),
   sapiom({
     name: 'sapiom_dev_agents_emit_event',
@@ -87,7 +89,7 @@ export const CLOUD_TOOLS: Tool[] = [
     async run({ type, payload, id, eventId = id }, { work }) {
       const api = new Api(work.signal);
       if (id !== undefined && id !== eventId) throw new SapiomError('BAD_INPUT', 'Give eventId or id, not both.');
-      return emitEvent(api, type, payload, eventId);
+      return (await runs()).emitEvent(api, type, payload, eventId);
     },
   }),
 ];

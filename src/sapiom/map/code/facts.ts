@@ -10,7 +10,11 @@ const LONGEST_EVIDENCE = 160;
 const METHODS = new Set(['run', 'launch', 'create', 'emit', 'get', 'getAll']);
 const LAUNCH = /(^@sapiom\/tools|(^|\.)sapiom)\.agents\.(run|launch)$/;
 
-export type CodeFacts = Required<Pick<Facts, 'calls' | 'emits' | 'resources' | 'dynamic'>>;
+export interface CodeFacts extends Required<Pick<Facts, 'emits' | 'resources' | 'dynamic'>> {
+  /** Which agent a target names is known only once all have been read. */
+  starts: { kind: 'launch' | 'timer'; target: Pick<Value, 'text' | 'doubt'>; evidence: Evidence[] }[];
+}
+
 export type Places = Map<string, { file: string; line: number }>;
 
 /** What the agent's `defineAgent` says of it. */
@@ -29,19 +33,15 @@ export function stepPlaces(code: Code, values: Values): Places {
   return places;
 }
 
-/** `slugOf` gives the agent that a text names, if any. */
-export function factsIn(code: Code, values: Values, slugOf: (text: string) => string | undefined): CodeFacts {
-  const facts: CodeFacts = { calls: [], emits: [], resources: [], dynamic: [] };
+export function factsIn(code: Code, values: Values): CodeFacts {
+  const facts: CodeFacts = { starts: [], emits: [], resources: [], dynamic: [] };
   const evidenceOf = (call: Call): Evidence[] => {
     const step = values.fixed(stepAround(call)?.arguments[0], 'name');
     return [{ file: fileOf(call).path, line: lineOf(call), text: textOf(call), step }];
   };
   const starts = (kind: 'launch' | 'timer', call: Call): void => {
-    for (const value of values.of(call.arguments[0], 'definition')) {
-      const to = (value.text && slugOf(value.text)) || stated(value);
-      const evidence = evidenceOf(value.passedBy ?? call);
-      if (to) facts.calls.push({ to, kind, evidence });
-      else facts.dynamic.push({ kind, evidence });
+    for (const { passedBy = call, ...target } of values.of(call.arguments[0], 'definition')) {
+      facts.starts.push({ kind, target, evidence: evidenceOf(passedBy) });
     }
   };
   const emits = (call: Call): void => {
@@ -73,6 +73,21 @@ export function factsIn(code: Code, values: Values, slugOf: (text: string) => st
     if (keyOf(property) === 'dbHandle' && parentOf(property)?.type === 'ObjectExpression') uses('db', property.value);
   }
   return facts;
+}
+
+/** `slugOf` gives the agent that a text names, if any. */
+export function withTargets(
+  { starts, ...facts }: CodeFacts,
+  slugOf: (text: string) => string | undefined,
+): Omit<CodeFacts, 'starts'> & Pick<Facts, 'calls'> {
+  const calls: Facts['calls'] = [];
+  const dynamic = [...facts.dynamic];
+  for (const { kind, target, evidence } of starts) {
+    const to = (target.text && slugOf(target.text)) || stated(target);
+    if (to) calls.push({ to, kind, evidence });
+    else dynamic.push({ kind, evidence });
+  }
+  return { ...facts, calls, dynamic };
 }
 
 export function shortened(text: string): string {

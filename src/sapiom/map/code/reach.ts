@@ -36,7 +36,8 @@ export function reachedCode(sources: Sources, own: Source[], isOtherAgents: (pat
   };
 
   for (const source of own) {
-    if (source.body.some(importsRelatively)) for (const name of source.identifiers) use(name, 0);
+    if (!source.body.some(namesRelativeFile)) continue;
+    for (const name of source.identifiers) use(name, 0);
     for (const binding of reExports(source)) reachAll(follow(sources, binding, [], 0));
   }
   const parts = [...reached.keys()];
@@ -53,8 +54,8 @@ function inside<T extends t.Node>({ start, end }: t.Node, nodes: T[]): T[] {
   return nodes.filter((node) => Number(node.start) >= Number(start) && Number(node.end) <= Number(end));
 }
 
-function importsRelatively(statement: t.Statement): boolean {
-  return statement.type === 'ImportDeclaration' && statement.source.value.startsWith('.');
+function namesRelativeFile(statement: t.Statement): boolean {
+  return 'source' in statement && statement.source?.value.startsWith('.') === true;
 }
 
 function isAgent(node: t.Node): boolean {

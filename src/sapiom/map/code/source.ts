@@ -27,9 +27,15 @@ const NO_CODE = new Set([
   'typeArguments',
   'returnType',
 ]);
-const NO_USES = new Set(['ImportDeclaration', 'TSInterfaceDeclaration', 'TSTypeAliasDeclaration']);
+const NO_USES = new Set([
+  'Identifier',
+  'StringLiteral',
+  'ImportDeclaration',
+  'TSInterfaceDeclaration',
+  'TSTypeAliasDeclaration',
+]);
 
-/** Reads and parses each file once, however many agents import it. */
+/** Reads each file once, and keeps it parsed for all the agents that import it. */
 export class Sources {
   private readonly texts = new Map<string, string | undefined>();
   private readonly parsed = new Map<string, Source | undefined>();
@@ -47,6 +53,11 @@ export class Sources {
       this.parsed.set(path, text === undefined ? undefined : this.tree.attempt(path, () => sourceOf(path, text)));
     }
     return this.parsed.get(path);
+  }
+
+  /** A syntax tree is many times the size of its text, and is cheapest to collect while it is young. */
+  release(sources: Source[]): void {
+    for (const { path } of sources) this.parsed.delete(path);
   }
 
   /** The TypeScript file that a relative import means. */
