@@ -20,8 +20,8 @@ internal sealed class Dispatcher
         this.desktop = desktop;
         var engines = new Engines(desktop);
         var watchdog = new Watchdog(desktop, patience ?? TimeSpan.FromSeconds(3));
-        discovery = new Discovery(desktop, engines, watchdog);
         targets = new Targets(new TargetFinder(engines), watchdog);
+        discovery = new Discovery(desktop, engines, watchdog, targets);
     }
 
     /// <exception cref="ComFailure">The request failed as a whole.</exception>

@@ -7,6 +7,7 @@ import type { HttpServer } from '../http-server.ts';
 import { type Fault, Run } from './run.ts';
 import { type Sap, startSap } from './sap.ts';
 import { isAlive, type Sample, sample, startProbed } from './server.ts';
+import { User } from './user.ts';
 
 /** A dropped client is released after this many deadlines. */
 const IDLE_DEADLINES = 6;
@@ -33,7 +34,7 @@ export interface Outcome extends Pick<Run, 'calls' | 'failed' | 'wrong' | 'unexp
   references?: string[];
 }
 
-export async function endure(plan: Plan, onRound?: (calls: number, sample: Sample) => void): Promise<Outcome> {
+export async function endure(plan: Plan, onRound?: (run: Run, sample: Sample) => void): Promise<Outcome> {
   const home = mkdtempSync(join(tmpdir(), 'sapwright-endurance-'));
   const sap = await startSap(plan.underWine === true);
   const seconds = plan.deadlineMs / 1000;
@@ -53,11 +54,12 @@ export async function endure(plan: Plan, onRound?: (calls: number, sample: Sampl
       await run.round(plan.callsPerRound, isLast ? plan.faults.filter((fault) => fault === 'drop') : plan.faults);
       const held = await sample(server);
       samples.push({ ...held, calls: run.calls, sidecars: run.sidecars().length });
-      onRound?.(run.calls, held);
+      onRound?.(run, held);
     }
     await run.leave();
     for (const name of tokens.names) tokens.remove(name);
-    const references = sap.references && (await leftOver(sap, abandoned, plan));
+    const onlooker = new User(0, server.url, tokens.add('onlooker'), run);
+    const references = sap.references && (await leftOver(sap, onlooker, abandoned, plan));
     await server.stop();
     const { calls, failed, wrong, unexplained, struck } = run;
     const logged = server.stderr().match(/^.*("level":50|HTTP:|Warning:).*$/gm) ?? [];
@@ -77,9 +79,11 @@ async function startAfresh(run: Run, sap: Sap, { deadlineMs }: Plan): Promise<st
   return (await sap.references?.()) ?? [];
 }
 
-async function leftOver(sap: Sap, abandoned: string[], { deadlineMs }: Plan): Promise<string[]> {
+/** A sidecar learns from the next listing that sessions have closed. */
+async function leftOver(sap: Sap, onlooker: User, abandoned: string[], { deadlineMs }: Plan): Promise<string[]> {
   const giveUpAt = performance.now() + IDLE_DEADLINES * deadlineMs;
-  for (; ; await delay(500)) {
+  for (await onlooker.connect(); ; await delay(500)) {
+    await onlooker.call('sap_list_connections');
     const held = (await sap.references?.()) ?? [];
     for (const name of abandoned) if (held.includes(name)) held.splice(held.indexOf(name), 1);
     const left = held.filter((name) => name !== 'GuiApplication');

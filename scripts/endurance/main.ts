@@ -17,14 +17,13 @@ const PLANS: Record<string, Plan> = {
 async function measure(name: string, plan: Plan): Promise<Row[]> {
   const missing = plan.underWine && missingForWine();
   if (missing) return [skipped(name, missing)];
-  const { calls, failed, struck, wrong, unexplained, logged, samples, survivors, references } = await endure(
-    plan,
-    (calls, { heapUsed, rss, handles }) =>
-      console.error(
-        `${name}: ${calls} calls, heap ${(heapUsed / MB).toFixed(1)} MB, resident ${Math.round(rss / MB)} MB, ${handles} handles`,
-      ),
-  );
-  for (const problem of [...wrong, ...unexplained, ...logged].slice(0, 20)) console.error(problem.slice(0, 1000));
+  const outcome = await endure(plan, ({ calls, wrong, unexplained }, { heapUsed, rss, handles }) => {
+    const memory = `heap ${(heapUsed / MB).toFixed(1)} MB, resident ${Math.round(rss / MB)} MB`;
+    console.error(`${name}: ${calls} calls, ${memory}, ${handles} handles`);
+    for (const problem of [...wrong, ...unexplained].slice(0, 5)) console.error(`  ${problem.slice(0, 1000)}`);
+  });
+  const { calls, failed, struck, wrong, unexplained, logged, samples, survivors, references } = outcome;
+  for (const line of logged.slice(0, 5)) console.error(line);
 
   const warm = samples.slice(samples.length * WARM_SHARE);
   // The least of each half, because dropped clients come and go.

@@ -94,7 +94,7 @@ export class Run implements Tally {
         await user.connect();
       }
       if (!this.attached.has(user)) await this.attach(user);
-      // A prime stride visits every task.
+      // The stride has no factor in common with the length, so every task comes up.
       await TASKS[(this.turns++ * 13) % TASKS.length]?.(user);
       return true;
     } catch (error) {

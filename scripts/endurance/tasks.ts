@@ -17,7 +17,7 @@ function open(transaction: string, { material }: User): object[] {
 
 const type: Task = async (user) => {
   await user.call('sap_execute_transaction', { tcode: 'MM03' });
-  for (let times = 0; times < 4; times++) {
+  for (let times = 0; times < 8; times++) {
     const value = user.newMark();
     await user.call('sap_set_field', { field_id: MATERIAL_FIELD, value });
     says(await user.call('sap_read_field', { field_id: MATERIAL_FIELD }), `"value":"${value}"`);

@@ -40,7 +40,10 @@ export class Desktop {
   }
 
   async connections(): Promise<Connection[]> {
-    return connectionsOf(await this.engines());
+    const engines = await this.engines();
+    const connections = connectionsOf(engines);
+    if (!engines.some(({ error }) => error)) this.forgetClosed(connections);
+    return connections;
   }
 
   session(open: OpenSession): Session {
@@ -66,6 +69,13 @@ export class Desktop {
       operations: operationsOf(batch.handles),
     });
     for (const [index, handle] of batch.handles.entries()) handle.value = values[index];
+  }
+
+  /** A busy or unreadable session cannot say which one it is, so while there is one, nothing is forgotten. */
+  private forgetClosed(connections: Connection[]): void {
+    if (connections.some(({ sessions }) => sessions.some(({ info }) => !info))) return;
+    const open = new Set(openSessions(connections).map((session) => this.known(session)));
+    for (const [key, session] of this.sessions) if (!session.holder && !open.has(session)) this.sessions.delete(key);
   }
 
   private async sessionsOfLogon({ connection, info }: OpenSession): Promise<OpenSession[]> {

@@ -66,6 +66,17 @@ describe.skipIf(noWine)(titled('the sidecar as a Windows program', noWine), () =
       expect(await standIn.references()).toEqual(['GuiApplication']);
     }));
 
+  it('lets go of a session that closed between two of its calls, at the next discovery', () =>
+    underWine({ options: { sessions: '2' } }, async ({ sap, standIn }) => {
+      const targets = await sap.targets();
+      for (const target of targets) await sap.values(target, transaction);
+      const close = { op: 'call', on: '/app/con[0]', member: 'CloseSession', args: ['/app/con[0]/ses[1]'] };
+      await sap.values({ engine: targets[0].engine }, close);
+      await sap.engines();
+      const sessions = async () => (await standIn.references()).filter((name) => name === 'GuiSession');
+      await expect.poll(sessions, { timeout: 10_000 }).toHaveLength(1);
+    }));
+
   it('lets go of an engine that has ended', () =>
     underWine({ options: { release: '8.00' } }, async ({ sap, standIn }) => {
       const [target] = await sap.targets();

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseCommand, startCommand } from '../../src/guard/command.ts';
+import { parseCommand, policyCode, startCommand, takesCommands } from '../../src/guard/command.ts';
+import { parseLongRuns, SEEDED, textsOf } from '../support/fuzz.ts';
 
 test.each([
   ['', { kind: 'none' }],
@@ -46,4 +47,27 @@ test('no run of prefixes, spaces or capitals hides the transaction', () => {
     });
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+const PIECES = ['/n', '/o', '/*', '*', '/', '=', ' ', ';', '1', '/i', 'ex', 'SU01', '/OPT/', '?', ']', 'DYNP_OKCODE'];
+
+test('any text is some command, whatever its case and padding', () => {
+  const property = fc.property(textsOf(PIECES), (text) => {
+    expect(parseCommand(` ${text.toUpperCase()}\t`)).toEqual(parseCommand(text));
+  });
+  fc.assert(property, SEEDED);
+});
+
+test('a code as policies compare it stays the same, and its command starts just that', () => {
+  const property = fc.property(textsOf(PIECES), (text) => {
+    const code = policyCode(text);
+    if (code === undefined) return;
+    expect(policyCode(code)).toBe(code);
+    if (!/[*?]|^\/I$/.test(code)) expect(parseCommand(startCommand(code))).toMatchObject({ code });
+  });
+  fc.assert(property, { ...SEEDED, numRuns: 3000 });
+});
+
+test.each([parseCommand, startCommand, policyCode, takesCommands])('%o does not hang on a long text', (parse) => {
+  parseLongRuns(parse, [...PIECES, 'A/'], ['…', '/n…]', '/…;']);
 });

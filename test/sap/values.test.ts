@@ -1,9 +1,10 @@
 import Big from 'big.js';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { DATE_FORMATS, formatDate, parseDate } from '../../src/sap/values/date.ts';
-import { DECIMAL_NOTATIONS, decimalOfNumber, formatDecimal, parseDecimal } from '../../src/sap/values/decimal.ts';
+import { DATE_FORMATS, formatDate, isInitialDate, parseDate } from '../../src/sap/values/date.ts';
+import { DECIMAL_NOTATIONS, decimalOfNumber, formatDecimal, hasSeparator, PLAIN_DECIMAL, parseDecimal } from '../../src/sap/values/decimal.ts';
 import { Notation } from '../../src/sap/values/notation.ts';
+import { parseLongRuns, textsOf } from '../support/fuzz.ts';
 
 const seeded = { seed: 7, numRuns: 1000 };
 const amounts = fc
@@ -92,4 +93,31 @@ test('a JSON number is taken only where its digits are certain', () => {
     undefined,
     undefined,
   ]);
+});
+
+const PIECES = ['0', '1', '12', '234', '2027', '.', ',', ' ', '-', '/', 'E+03', '.000', ' 000'];
+
+test('whatever is read as an amount has the digits of its text, and is typed so that it reads the same', () => {
+  const property = fc.property(textsOf(PIECES), fc.constantFrom(...DECIMAL_NOTATIONS), (text, notation) => {
+    const amount = parseDecimal(text, notation);
+    if (amount === undefined) return;
+    expect(amount).toMatch(PLAIN_DECIMAL);
+    expect(parseDecimal(formatDecimal(amount, notation), notation)).toBe(amount);
+    if (!text.includes('E')) expect(BigInt(amount.replace(/\D/g, ''))).toBe(BigInt(text.replace(/\D/g, '')));
+  });
+  fc.assert(property, { ...seeded, numRuns: 5000 });
+});
+
+test('a JSON number that is taken keeps its value', () => {
+  const property = fc.property(fc.oneof(fc.double(), amounts.map(Number)), (number) => {
+    const digits = decimalOfNumber(number);
+    if (digits !== undefined) expect(new Big(digits).eq(number)).toBe(true);
+  });
+  fc.assert(property, seeded);
+});
+
+test('no long text hangs the reading of a value', () => {
+  const { decimal, date } = new Notation();
+  const read = (text: string) => [decimal.readings(text), date.readings(text), hasSeparator(text), isInitialDate(text)];
+  parseLongRuns(read, PIECES, ['…', '1…x', '1,…E+99']);
 });

@@ -6,7 +6,7 @@ using static Sapwright.Sidecar.Sap.Watchdog;
 namespace Sapwright.Sidecar.Sap;
 
 /// <summary>The <c>discover</c> request. It has a thread of its own, so it answers while a session's thread is held.</summary>
-internal sealed class Discovery(IDesktop desktop, Engines engines, Watchdog watchdog)
+internal sealed class Discovery(IDesktop desktop, Engines engines, Watchdog watchdog, Targets targets)
 {
     private readonly SemaphoreSlim turn = new(1);
     private Apartment? apartment;
@@ -33,8 +33,25 @@ internal sealed class Discovery(IDesktop desktop, Engines engines, Watchdog watc
         engines.KeepOnly(running);
         var listed = EngineNames.Select(running).Select(name => DescribeEngine(survey, name));
         var result = new JsonObject { ["engines"] = Values.List(listed) };
+        if (OpenSessions(result["engines"]!.AsArray()) is { } open) targets.KeepOnly(open);
         if (withHost && desktop.DescribeHost() is { } host) result["host"] = host;
         return Reply.Of(result);
+    }
+
+    /// <summary>Null if one may be missing, since a busy or unreadable session cannot say which it is.</summary>
+    private static HashSet<Target>? OpenSessions(JsonArray listed)
+    {
+        var open = new HashSet<Target>();
+        foreach (var engine in listed)
+        {
+            if (engine!["error"] is not null) return null;
+            foreach (var session in engine["connections"]!.AsArray().SelectMany(connection => connection!["sessions"]!.AsArray()))
+            {
+                if (session!["info"] is not { } info) return null;
+                open.Add(new Target((string)engine["name"]!, new SessionKey((string)info["systemSessionId"]!, (int)info["number"]!)));
+            }
+        }
+        return open;
     }
 
     private JsonObject DescribeEngine(Survey survey, string name)

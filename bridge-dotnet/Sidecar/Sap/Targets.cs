@@ -49,6 +49,26 @@ internal sealed class Targets(TargetFinder finder, Watchdog watchdog)
         }
     }
 
+    /// <summary>Ends the threads of idle sessions that are not among these. No call would ever show that they are gone.</summary>
+    public void KeepOnly(IReadOnlySet<Target> open)
+    {
+        lock (seats)
+        {
+            foreach (var (target, seat) in seats)
+            {
+                if (target.Session is null || seat.Requests > 0 || open.Contains(target)) continue;
+                seats.Remove(target);
+                if (seat.Held is not var (apartment, found)) continue;
+                _ = apartment.Run(() =>
+                {
+                    found.Dispose();
+                    return true;
+                });
+                apartment.Dispose();
+            }
+        }
+    }
+
     private Seat Enter(Target target)
     {
         lock (seats)
