@@ -4,7 +4,8 @@ export const MASK = '***';
 
 /** Whether an element ID or a field name is that of a password or the like. Only the last part of an ID counts. */
 export function isSecret(idOrName: string): boolean {
-  return /(^|\/)pwd|(password|passwd|pwd|bcode|secret|token)[^/]*$/i.test(idOrName);
+  const last = idOrName.slice(idOrName.lastIndexOf('/') + 1);
+  return /(^|\/)pwd/i.test(idOrName) || /password|passwd|pwd|bcode|secret|token/i.test(last);
 }
 
 /** The request without the secrets that it writes or asserts. */

@@ -11,6 +11,7 @@ export type Command =
   | { kind: 'function'; code: string };
 
 const PREFIX = /^(\/[NO*]|\*)\s*/;
+const KEY = /^\/\d{1,2}$/;
 /** A namespace has three characters or more, which tells `/OPT/X` from `/o/X`. */
 const NAMESPACED = /^\/[A-Z0-9_]{3,}\//;
 
@@ -21,7 +22,7 @@ export function parseCommand(text: string): Command {
     .toUpperCase()
     .replace(/^[=\s]+/, '');
   if (!rest) return { kind: 'none' };
-  if (/^\/\d{1,2}$/.test(rest)) return { kind: 'key', vkey: Number(rest.slice(1)) };
+  if (KEY.test(rest)) return { kind: 'key', vkey: Number(rest.slice(1)) };
 
   let prefixes = '';
   while (!(prefixes && NAMESPACED.test(rest))) {
@@ -52,7 +53,7 @@ export function policyCode(text: string): string | undefined {
   const command = /^(\*|\/\w{3,}\/)/.test(trimmed) ? undefined : parseCommand(trimmed);
   const code = !command ? trimmed : 'code' in command && trimmed.endsWith(command.code) ? command.code : '';
   if (command?.kind === 'log-off') return command.code;
-  return /^\/?[\w*?][^\s/;,\]]*(\/[^\s/;,\]]+)*$/.test(code) ? code : undefined;
+  return /^\/?[\w*?][^\s/;,\]]*(\/[^\s/;,\]]+)*$/.test(code) && !KEY.test(code) ? code : undefined;
 }
 
 /** Whether a field's name suggests that it starts transactions, as the command field does. */

@@ -273,6 +273,6 @@ function isRespelling(typed: string | boolean, shown: string | boolean): boolean
     String(value)
       .toLowerCase()
       .replace(/[\s.,/-]/g, '')
-      .replace(/^0+|0+$/g, '');
+      .replace(/^0+|(?<!0)0+$/g, '');
   return core(typed) === core(shown);
 }

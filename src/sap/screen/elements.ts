@@ -106,5 +106,5 @@ export function flatten(element: Element, into: Element[] = []): Element[] {
 
 /** `Sichern   (Strg+S)` is `Sichern`, while `Display (old)` stays as it is. */
 export function withoutKeyHint(tooltip: string): string {
-  return tooltip.replace(/\s\s+\([^()]*\)\s*$|\s\((?:[^()\s]+\+[^()\s]+|F\d+|Enter|Esc\w*)\)\s*$/, '').trim();
+  return tooltip.replace(/\s\s\([^()]*\)\s*$|\s\((?:[^()\s][^()\s+]*\+[^()\s]+|F\d+|Enter|Esc\w*)\)\s*$/, '').trim();
 }

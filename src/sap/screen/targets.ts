@@ -123,7 +123,8 @@ export class Targets {
 
 /** An ID without what shifts with the layout: subscreen numbers and column positions. */
 export function stableId(id: string): string {
-  return id.replace(/:\d{4}(?=\/|$)/g, '').replace(/(\/tbl.*)\[\d+,(\d+)\]$/, '$1[$2]');
+  const unnumbered = id.replace(/:\d{4}(?=\/|$)/g, '');
+  return id.includes('/tbl') ? unnumbered.replace(/\[\d+,(\d+)\]$/, '[$1]') : unnumbered;
 }
 
 function lastSegment({ id, parent }: Element): string {
