@@ -10,7 +10,7 @@ import {
   inputResponse,
   type ServerContext,
 } from '@modelcontextprotocol/server';
-import { jobLine } from '../tools/core/job.ts';
+import { job, jobLine } from '../tools/core/job.ts';
 import type { Client, Reply } from '../tools/tool.ts';
 import { type Operation, QUESTION_LIFETIME_MS } from '../work/operation.ts';
 import type { Response as Answered, OpenQuestion } from '../work/question.ts';
@@ -19,9 +19,11 @@ import type { Pipeline } from './pipeline.ts';
 import { progressSender } from './progress.ts';
 
 const INPUT_KEY = 'approval';
+const MOST_UNFINISHED = 100;
 const PARKED_KEPT = 100;
 const RELEASE_WAIT_MS = 2000;
 const ON_CONSOLE = 'The question is on the Sapwright console, a page in the browser. Tell the user.';
+const TOO_MANY = `Nothing was done. This client has ${MOST_UNFINISHED} calls and jobs that have not ended. Wait for them, or cancel some.`;
 
 type Outcome = CallToolResult | InputRequiredResult;
 
@@ -90,6 +92,8 @@ export class Calls {
     const call = (): string => JSON.stringify([name, args]);
     // A retried request is never started again, or the steps before its question would run twice.
     const isRetry = handle !== undefined || mcpReq.inputResponses !== undefined;
+    if (!isRetry && name !== job.name && new Set(this.unfinished).size >= MOST_UNFINISHED)
+      return resultOf({ text: TOO_MANY, isError: true });
     const operation = isRetry ? this.resume(handle ?? '', call(), mcpReq.inputResponses) : this.start(name, args);
     if (operation) return this.attend(operation, caller, call);
     return resultOf({ text: 'This answers no open question, so nothing was done.', isError: true });

@@ -8,9 +8,9 @@ import type { AuditLog } from '../work/audit.ts';
 import { Held } from '../work/lock.ts';
 import { Operation, Stopped, type Work } from '../work/operation.ts';
 import { confirmationEntry, errorKind, loggedArguments } from './audited.ts';
+import { abridged, excessOf } from './excess.ts';
 import type { Overseer } from './overseer.ts';
 
-const DEEPEST_ARGUMENTS = 40;
 const LONGEST_CAUSE = 500;
 /** The longest wait that a timer takes. */
 const FOR_EVER_MS = 2 ** 31 - 1;
@@ -61,7 +61,10 @@ export class Pipeline {
     const { log, audit } = this.settings;
     const [ts, started, identity] = [new Date(), performance.now(), client.binding.identity];
     let thrown: unknown;
-    const reply = await this.run(client, work, name, args).catch((error) => this.failure((thrown = error), work));
+    const excess = excessOf(args);
+    const reply = excess
+      ? refusal(`Nothing was done. ${excess}`)
+      : await this.run(client, work, name, args).catch((error) => this.failure((thrown = error), work));
     const [ms, failed] = [performance.now() - started, reply.isError === true || reply.softError !== undefined];
     log.debug({ tool: name, ms, failed }, 'call');
     const cause = reply.softError ?? reply.cause ?? reply.text;
@@ -71,7 +74,7 @@ export class Pipeline {
         event: 'tool_call',
         ts,
         tool: name,
-        args: loggedArguments(name, args, work.typed),
+        args: excess ? undefined : loggedArguments(name, args, work.typed),
         status: failed ? 'error' : 'ok',
         duration_ms: Math.round(ms * 10) / 10,
         error: reply.isError ? errorKind(thrown) : undefined,
@@ -88,8 +91,6 @@ export class Pipeline {
     if (work.signal.aborted) return refusal('The call was cancelled.');
     const barred = bar(tool, client.rights);
     if (barred) return refusal(barred);
-    if (isDeeper(args, DEEPEST_ARGUMENTS))
-      return refusal(`The arguments are nested more than ${DEEPEST_ARGUMENTS} levels deep.`);
     const parsed = tool.input.safeParse(args);
     if (!parsed.success) {
       const problems = z.prettifyError(new z.ZodError(parsed.error.issues.slice(0, 10)));
@@ -123,10 +124,5 @@ export class Pipeline {
 }
 
 function refusal(text: string): Reply {
-  return { text, isError: true };
-}
-
-function isDeeper(value: unknown, levels: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return levels === 0 || Object.values(value).some((inner) => isDeeper(inner, levels - 1));
+  return { text: abridged(text), isError: true };
 }

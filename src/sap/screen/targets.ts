@@ -3,6 +3,7 @@ import { shortId, withoutKeyHint } from './elements.ts';
 import { type Element, FIELD_KINDS, type Kind, menuPath, type Screen } from './model.ts';
 import { isRef, type Refs } from './refs.ts';
 
+export const LONGEST_TARGET = 1000;
 const CANDIDATES_LISTED = 25;
 
 export interface Wanted {
@@ -66,6 +67,7 @@ export class Targets {
   }
 
   all(target: string, wanted: Wanted): Element[] {
+    if (target.length > LONGEST_TARGET) throw new SapError(`A target has ${LONGEST_TARGET} characters at most.`);
     const exact = isRef(target.trim()) ? [this.refs.find(this.screen, target.trim())] : this.byId(target);
     if (exact.length > 0) return exact;
 

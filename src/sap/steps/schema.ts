@@ -1,16 +1,18 @@
 import { z } from 'zod';
+import { LONGEST_TARGET } from '../screen/targets.ts';
 import { PLAIN_DECIMAL } from '../values/decimal.ts';
 
 export const MOST_STEPS = 500;
 const MOST_ROWS = 5000;
 const LONGEST_TEXT = 200_000;
+const LONGEST_DECIMAL = 100;
 
-const target = z.string().min(1).max(1000);
+const target = z.string().min(1).max(LONGEST_TARGET);
 const input = z.union([
   z.string().max(LONGEST_TEXT),
   z.number(),
   z.strictObject({ date: z.string() }),
-  z.strictObject({ decimal: z.string().regex(PLAIN_DECIMAL) }),
+  z.strictObject({ decimal: z.string().max(LONGEST_DECIMAL).regex(PLAIN_DECIMAL) }),
 ]);
 const fieldInput = z.union([input, z.boolean()]);
 
