@@ -35,7 +35,9 @@ export async function serve(flags: Flags, version: string): Promise<void> {
   if (flags.transport === 'http') return (await import('./serve-http.ts')).serveHttp(flags, offer, newPeer);
 
   const peer = newPeer();
-  serveStdio(({ era }) => createServer(offer, peer, era), { onerror: ({ message }) => console.error(`stdio: ${message}`) });
+  serveStdio(({ era }) => createServer(offer, peer, era), {
+    onerror: ({ message }) => console.error(`stdio: ${message}`),
+  });
   // The transport stops reading for good at a message over its limit, and the client would wait for ever.
   process.stdin.once('close', shutDown).once('pause', shutDown);
 }

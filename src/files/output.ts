@@ -20,12 +20,17 @@ import { FileError } from './errors.ts';
 // Checked on every platform: under WSL, or on a share, the file ends up on Windows all the same.
 const notOnWindows = /[<>:"\\|?*\p{Cc}]|[. ]$|^(con|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)/iu;
 
+const LONGEST_PATH = 1000;
+const LONGEST_NAME = 255;
+
 const unfinished = new Set<string>();
 
 /** The absolute path for a new file. Fails now, before any long work, if the name is taken or unusable. */
 export function outputPath(name: string, folder: string): string {
   const given = normalize(expandHome(name));
   const parts = isAbsolute(given) ? [basename(given)] : given.split(sep);
+  if (given.length > LONGEST_PATH || parts.some(({ length }) => length > LONGEST_NAME))
+    throw new FileError(`A path has ${LONGEST_PATH} characters at most, and each name in it ${LONGEST_NAME}.`);
   if (parts[0] === '..')
     throw new FileError(`"${name}" leads out of ${folder}. Give a plain name or an absolute path.`);
   if (given === '.' || given.endsWith(sep)) throw new FileError(`"${name}" has no file name. Add one.`);

@@ -1,5 +1,4 @@
 import type { Logger } from 'pino';
-import { z } from 'zod';
 import { FileError } from '../files/errors.ts';
 import { explain } from '../sap/errors.ts';
 import { job } from '../tools/core/job.ts';
@@ -7,11 +6,12 @@ import { bar, type Client, type Reply, type Tool } from '../tools/tool.ts';
 import type { AuditLog } from '../work/audit.ts';
 import { Held } from '../work/lock.ts';
 import { Operation, Stopped, type Work } from '../work/operation.ts';
+import { checked, excessOf } from './arguments.ts';
 import { confirmationEntry, errorKind, loggedArguments } from './audited.ts';
-import { abridged, excessOf } from './excess.ts';
 import type { Overseer } from './overseer.ts';
 
 const LONGEST_CAUSE = 500;
+const LONGEST_REFUSAL = 8000;
 /** The longest wait that a timer takes. */
 const FOR_EVER_MS = 2 ** 31 - 1;
 
@@ -91,11 +91,10 @@ export class Pipeline {
     if (work.signal.aborted) return refusal('The call was cancelled.');
     const barred = bar(tool, client.rights);
     if (barred) return refusal(barred);
-    const parsed = tool.input.safeParse(args);
-    if (!parsed.success) {
-      const problems = z.prettifyError(new z.ZodError(parsed.error.issues.slice(0, 10)));
+    const parsed = checked(tool.input, args);
+    if ('problems' in parsed) {
       return refusal(
-        `Nothing was done. ${name} takes: ${Object.keys(tool.input.shape).join(', ') || 'no arguments'}.\n${problems}`,
+        `Nothing was done. ${name} takes: ${Object.keys(tool.input.shape).join(', ') || 'no arguments'}.\n${parsed.problems}`,
       );
     }
     const callTool = (name: string, args: unknown): Promise<Reply> => this.call(client, work, name, args);
@@ -123,6 +122,8 @@ export class Pipeline {
   }
 }
 
+/** It quotes what it refuses, which can be far more than a model should read. */
 function refusal(text: string): Reply {
-  return { text: abridged(text), isError: true };
+  const half = LONGEST_REFUSAL / 2;
+  return { text: text.length > LONGEST_REFUSAL ? `${text.slice(0, half)}…${text.slice(-half)}` : text, isError: true };
 }

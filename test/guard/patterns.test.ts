@@ -23,7 +23,7 @@ test('patterns match what the definition says', () => {
 });
 
 test('every other character stands for itself alone', () => {
-  const text = word(...'\\^$.+()[]{}|-/,1a');
+  const text = word(...'\\^$.+()[]{}|-/,1a'.split(''));
   const property = fc.property(text, text, (pattern, other) => {
     expect([pattern, other].map(anyOf([pattern]))).toEqual([true, other === pattern]);
     expect(anyOf([`*${pattern}*`])(other)).toBe(other.includes(pattern));

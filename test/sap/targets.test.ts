@@ -11,7 +11,24 @@ import { checkedId } from '../../src/tools/classic/ids.ts';
 import { parseLongRuns, SEEDED, textsOf } from '../support/fuzz.ts';
 
 const SESSION = '/app/con[0]/ses[1]/';
-const PIECES = ['wnd[0]', '/usr', '/', '/tbl', '[1,2]', '[', '1', ':0013', ' ', '(', '+', '>', '.', 'e', 'pwd', 'token'];
+const PIECES = [
+  'wnd[0]',
+  '/usr',
+  '/',
+  '/tbl',
+  '[1,2]',
+  '[',
+  '1',
+  ':0013',
+  ' ',
+  '(',
+  '+',
+  '>',
+  '.',
+  'e',
+  'pwd',
+  'token',
+];
 const FRAMES = ['…', 'wnd[0]/usr/…]x', 'x (…', 'x…/x'];
 
 const segment = fc.stringMatching(/^(txt|ctxt|cmb)[A-Z%_][A-Z0-9%_:.-]{0,12}$/);

@@ -2,7 +2,14 @@ import Big from 'big.js';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DATE_FORMATS, formatDate, isInitialDate, parseDate } from '../../src/sap/values/date.ts';
-import { DECIMAL_NOTATIONS, decimalOfNumber, formatDecimal, hasSeparator, PLAIN_DECIMAL, parseDecimal } from '../../src/sap/values/decimal.ts';
+import {
+  DECIMAL_NOTATIONS,
+  decimalOfNumber,
+  formatDecimal,
+  hasSeparator,
+  PLAIN_DECIMAL,
+  parseDecimal,
+} from '../../src/sap/values/decimal.ts';
 import { Notation } from '../../src/sap/values/notation.ts';
 import { parseLongRuns, textsOf } from '../support/fuzz.ts';
 

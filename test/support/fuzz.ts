@@ -8,7 +8,10 @@ const HANG_MS = 10_000;
 
 /** Texts made of a grammar's own pieces, with any others in between. */
 export function textsOf(pieces: string[]) {
-  const piece = fc.oneof({ weight: 5, arbitrary: fc.constantFrom(...pieces) }, fc.string({ unit: 'binary', maxLength: 2 }));
+  const piece = fc.oneof(
+    { weight: 5, arbitrary: fc.constantFrom(...pieces) },
+    fc.string({ unit: 'binary', maxLength: 2 }),
+  );
   return fc.array(piece, { maxLength: 10 }).map((parts) => parts.join(''));
 }
 

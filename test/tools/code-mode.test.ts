@@ -108,7 +108,7 @@ test("a classic write's soft failure stops the calls queued behind it, and a rea
 });
 
 test('the limits hold, even against a script that catches errors, and the server goes on', async () => {
-  const sap = await startCodeMode();
+  const sap = await startCodeMode({ env: { NODE_OPTIONS: '--max-old-space-size=192' } });
   for (const endless of ['for (;;) try { for (;;); } catch {}', 'for (;;) await 0', "/(a+)+b/.test('a'.repeat(60))"])
     expect(await sap.failure(endless, { seconds: 0.2 })).toContain('after running for 0.2 s');
   for (const item of ['new Uint8Array(1e7)', "{ text: 'x'.repeat(1000) + all.length }"])

@@ -5,6 +5,8 @@ import { PLAIN_DECIMAL } from '../values/decimal.ts';
 export const MOST_STEPS = 500;
 const MOST_ROWS = 5000;
 const LONGEST_TEXT = 200_000;
+const MOST_STEPS_IN_ALL = 2000;
+const LONGEST_CRITERION = 2000;
 const LONGEST_DECIMAL = 100;
 
 const target = z.string().min(1).max(LONGEST_TARGET);
@@ -23,7 +25,9 @@ const range = z
 const exclusion = z.strictObject({ exclude: z.array(z.union([input, range])).max(MOST_ROWS) });
 const selection = z.union([range, exclusion, z.array(z.union([input, range, exclusion])).max(MOST_ROWS)]);
 
-export const where = z.record(target, z.union([fieldInput, selection, z.strictObject({ contains: z.string() })]));
+export const where = z
+  .record(target, z.union([fieldInput, selection, z.strictObject({ contains: z.string() })]))
+  .refine((criteria) => longestText(criteria) <= LONGEST_CRITERION, `takes ${LONGEST_CRITERION} characters a value`);
 const cells = z.record(target, fieldInput);
 
 const index = z.int().min(0);
@@ -112,4 +116,17 @@ const step: z.ZodType<Step> = z
   .refine((step) => 'key' in step || 'click' in step || !('on' in step), '"on" goes with "key" or "click"')
   .refine((step) => 'if' in step === ('then' in step || 'else' in step), '"if" goes with "then" or "else"');
 
-export const steps = z.array(step).min(1).max(MOST_STEPS);
+export const steps = z
+  .array(step)
+  .min(1)
+  .max(MOST_STEPS)
+  .refine((all) => countOf(all) <= MOST_STEPS_IN_ALL, `has more than ${MOST_STEPS_IN_ALL} steps with its branches`);
+
+function countOf(steps: Step[] = []): number {
+  return steps.reduce((count, step) => count + 1 + countOf(step.then) + countOf(step.else), 0);
+}
+
+function longestText(value: unknown): number {
+  if (typeof value === 'string') return value.length;
+  return Object.values(value ?? {}).reduce((most: number, inner) => Math.max(most, longestText(inner)), 0);
+}

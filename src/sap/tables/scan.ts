@@ -71,10 +71,10 @@ export class Scan {
       if (isFirst && query.exact) this.prepareChecks();
       isFirst = false;
       const records = page.filter((line) => this.take(line));
+      const isMatch = filter.matcher(this.typing);
       const matches = records.filter((line) =>
-        filter.matches(
+        isMatch(
           (column) => this.cell(line, column),
-          this.typing,
           (column) => line.keys?.[this.read.indexOf(column)] ?? undefined,
         ),
       );

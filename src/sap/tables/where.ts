@@ -16,51 +16,70 @@ export interface Filter {
   columns: Column[];
   /** Whether it compares numbers or dates, and so needs the notation. */
   typed: boolean;
-  /** `keyOf` gives the key of a cell that is a dropdown. */
-  matches(cellOf: (column: Column) => Shown, typing: Typing, keyOf?: (column: Column) => string | undefined): boolean;
+  /** For one page, since the next may settle the notation. */
+  matcher(typing: Typing): Matcher;
 }
 
-type Test = (cell: Shown, typing: Typing, key?: string) => boolean;
+/** `keyOf` gives the key of a cell that is a dropdown. */
+type Matcher = (cellOf: (column: Column) => Shown, keyOf: (column: Column) => string | undefined) => boolean;
+type Test = (cell: Shown, key?: string) => boolean;
 
 const DIGITS = /^\d+$/;
 
 export function filterOf(table: Table, where: Where): Filter {
-  const tests = Object.entries(where).map(([name, criterion]) => {
+  const criteria = Object.entries(where).map(([name, criterion]) => {
     const column = columnNamed(table, name);
     const isTyped = (value: unknown): boolean =>
       typeof value === 'string'
         ? isIsoDate(value) || (mayHoldNumbers(column, table) && isNumber(value))
         : typeof value !== 'boolean';
-    return { column, test: testOf(criterion, column), typed: [criterion].flat().some(isTyped) };
+    return { column, criterion, typed: [criterion].flat().some(isTyped) };
   });
   return {
-    columns: tests.map(({ column }) => column),
-    typed: tests.some(({ typed }) => typed),
-    matches: (cellOf, typing, keyOf) =>
-      tests.every(({ column, test }) => test(cellOf(column), typing, keyOf?.(column))),
+    columns: criteria.map(({ column }) => column),
+    typed: criteria.some(({ typed }) => typed),
+    matcher(typing) {
+      const tests = criteria.map(({ column, criterion }) => ({ column, test: testOf(criterion, column, typing) }));
+      return (cellOf, keyOf) => tests.every(({ column, test }) => test(cellOf(column), keyOf(column)));
+    },
   };
 }
 
-function testOf(criterion: Criterion, column: Column): Test {
+function testOf(criterion: Criterion, column: Column, typing: Typing): Test {
   // A grid's checkbox reads as X.
   if (typeof criterion === 'boolean') return (cell) => (cell === true || cell === 'X') === criterion;
-  if (typeof criterion === 'object' && 'contains' in criterion)
-    return (cell) => plain(String(cell ?? '')).includes(plain(criterion.contains));
+  if (typeof criterion === 'object' && 'contains' in criterion) {
+    const part = plain(criterion.contains);
+    return (cell) => plain(String(cell ?? '')).includes(part);
+  }
   const { included, excluded } = sidesOf(criterion);
-  return (cell, typing, key) => {
-    const covers = (item: Input | Range): boolean => {
-      if (!isRange(item))
-        return isEntry(item, cell, key) || compare(cell, meaning(item, column, typing), column, typing) === 0;
-      return isWithin(cell, item, column, typing);
-    };
-    return ((included.length === 0 && excluded.length > 0) || included.some(covers)) && !excluded.some(covers);
-  };
+  const [isIncluded, isExcluded] = [anyOf(included, column, typing), anyOf(excluded, column, typing)];
+  return (cell, key) =>
+    ((included.length === 0 && excluded.length > 0) || isIncluded(cell, key)) && !isExcluded(cell, key);
+}
+
+/** Single values are looked up, since a list may hold thousands. */
+function anyOf(items: (Input | Range)[], column: Column, typing: Typing): Test {
+  const ranges = items.filter(isRange);
+  const singles = items.filter((item): item is Input => !isRange(item));
+  const [texts, dates, decimals] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  for (const wanted of singles.map((item) => meaning(item, column, typing))) {
+    if (typeof wanted === 'string') texts.add(plain(wanted));
+    else if (typeof wanted === 'object' && 'date' in wanted) dates.add(checkedDate(wanted.date));
+    else decimals.add(new Big(decimalOf(wanted)).toFixed());
+  }
+  const hasDecimal = (shown?: string): boolean => shown !== undefined && decimals.has(new Big(shown).toFixed());
+  return (cell, key) =>
+    (key !== undefined && singles.some((item) => isEntry(item, cell, key))) ||
+    (texts.size > 0 && texts.has(plain(String(cell ?? '')))) ||
+    (dates.size > 0 && dates.has(typing.exact('date', cell, column) ?? '')) ||
+    (decimals.size > 0 && hasDecimal(typing.exact('decimal', cell, column))) ||
+    ranges.some((range) => isWithin(cell, range, column, typing));
 }
 
 /** A dropdown goes by its key too. With keys shown, its text begins with the key. */
-function isEntry(wanted: Input, cell: Shown, key?: string): boolean {
-  if (key === undefined || typeof wanted !== 'string') return false;
-  return wanted.trim() === key || plain(String(cell)) === plain(`${key} ${wanted}`);
+function isEntry(wanted: Input, cell: Shown, key: string): boolean {
+  return typeof wanted === 'string' && (wanted.trim() === key || plain(String(cell)) === plain(`${key} ${wanted}`));
 }
 
 function isWithin(cell: Shown, { from, to }: Range, column: Column, typing: Typing): boolean {
@@ -97,10 +116,9 @@ function meaning(wanted: Input, column: Column, typing: Typing): Input {
 function compare(cell: Shown, wanted: Input, column: Column, typing: Typing): number {
   if (typeof wanted === 'string') return order(plain(String(cell ?? '')), plain(wanted));
   if (typeof wanted === 'object' && 'date' in wanted) {
-    if (!isIsoDate(wanted.date))
-      throw new SapError(`${JSON.stringify(wanted.date)} is not a date. Give it as YYYY-MM-DD.`);
+    const date = checkedDate(wanted.date);
     const shown = typing.exact('date', cell, column);
-    return shown === undefined ? Number.NaN : order(shown, wanted.date);
+    return shown === undefined ? Number.NaN : order(shown, date);
   }
   const shown = typing.exact('decimal', cell, column);
   return shown === undefined ? Number.NaN : new Big(shown).cmp(decimalOf(wanted));
@@ -108,6 +126,11 @@ function compare(cell: Shown, wanted: Input, column: Column, typing: Typing): nu
 
 function order(a: string, b: string): number {
   return Number(a > b) - Number(a < b);
+}
+
+function checkedDate(text: string): string {
+  if (isIsoDate(text)) return text;
+  throw new SapError(`${JSON.stringify(text)} is not a date. Give it as YYYY-MM-DD.`);
 }
 
 function isIsoDate(text: string): boolean {

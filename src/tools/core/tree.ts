@@ -32,7 +32,8 @@ export const tree = tool({
         depth,
       );
       const nodes = descendants(roots);
-      const matches = search ? nodes.filter((node) => plain(textOf(node)).includes(plain(search))) : nodes;
+      const part = plain(search ?? '');
+      const matches = search ? nodes.filter((node) => plain(textOf(node)).includes(part)) : nodes;
       const top = pathOf(roots[0]).length;
       const lines = matches.map((node) =>
         search

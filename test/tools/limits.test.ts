@@ -1,0 +1,105 @@
+// Past a limit, a server with little memory refuses and goes on.
+import { setMaxListeners } from 'node:events';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { startHttpDemo } from '../support/http.ts';
+import { startDemo } from '../support/server.ts';
+
+const env = { NODE_OPTIONS: '--max-old-space-size=192' };
+const GRID = 'wnd[0]/usr/cntlGRID1/shellcont/shell/shellcont[1]/shell';
+const REPORT = [{ transaction: 'FBL1N' }, { set: { 'KD_BUKRS-LOW': '1000' } }, { key: 'F8' }];
+const READ = { read: 'Material' };
+
+const many = (length: number, item: (index: number) => unknown) => Array.from({ length }, (_, index) => item(index));
+const keyed = (count: number, value: unknown) => Object.fromEntries(many(count, (index) => [`F${index}`, value]));
+const text = (length: number) => 'x'.repeat(length);
+const nested = (depth: number) => JSON.parse(`${'['.repeat(depth)}${']'.repeat(depth)}`);
+const act = (...steps: unknown[]) => ['sap_act', { steps }];
+
+const PAST_A_LIMIT = [
+  ['more than 100000 values', 'sap_act', { steps: many(1_000_000, () => []) }],
+  ['more than 10000 keys', ...act({ set: keyed(10_001, 'x') })],
+  ['more than 1000000 characters', 'sap_set_field', { field_id: 'wnd[0]/usr/txtA', value: text(1_000_001) }],
+  ['more than 40 levels', ...act(nested(1000))],
+  ['<=500 items', ...act(...many(501, () => READ))],
+  ['<=500 items', ...act({ if: { popup: true }, else: many(501, () => READ) })],
+  ['2000 steps', ...act(...many(5, () => ({ if: { popup: true }, else: many(400, () => READ) })))],
+  ['<=5000 items', ...act({ append: { rows: many(5001, () => ({ A: 1 })) } })],
+  ['<=5000 items', ...act({ set: { A: many(5001, String) } })],
+  ['<=200000 characters', ...act({ set: { A: text(200_001) } })],
+  ['<=100 characters', ...act({ set: { A: { decimal: '1'.repeat(101) } } })],
+  ['<=1000 characters', ...act({ click: text(1001) })],
+  ['<=200 characters', ...act({ transaction: text(201) })],
+  ['1000 characters at most', 'sap_snapshot', { scope: text(1001) }],
+  ['2000 characters a value', 'sap_table', { where: { A: [{ from: text(2001) }] } }],
+  ['<=500 items', 'sap_table', { columns: many(501, String) }],
+  ['<=50', 'sap_tree', { depth: 51 }],
+  ['<=200 items', 'sap_screenshot', { mask: many(201, String) }],
+  ['each name in it 255', 'sap_screenshot', { save_path: `${text(256)}.png` }],
+  ['1000 characters at most', 'sap_screenshot', { save_path: `${'a/'.repeat(500)}a.png` }],
+  ['1000 fields at most', 'sap_set_batch_fields', { fields: keyed(1001, 'x') }],
+  ['10000 rows at most', 'sap_select_multiple_rows', { table_id: GRID, rows: many(10_001, Number) }],
+  ['<=1000', 'sapiom_dev_agents_cron_preview', { cron: '* * * * *', count: 1001 }],
+  ['<=2000 items', 'sapiom_dev_map', { agents: many(2001, (index) => ({ slug: `a${index}` })) }],
+  // Just within the limits, and all of it wrong: the most that a schema has to complain of.
+  ['Invalid input', ...act(...many(10, () => ({ set: keyed(9990, null) })))],
+  ['Too big', ...act({ set: { A: many(99_000, () => null) } })],
+  ['Too big', ...act(...many(99_000, () => ({})))],
+  ['is not a key', ...act({ key: text(1_000_000) })],
+] as [string, string, object][];
+
+test('arguments past a limit are refused in few words, and nothing is done', { timeout: 180_000 }, async () => {
+  const sap = await startDemo({ env, flags: ['--audit-log', 'audit.jsonl'] });
+  for (const [cause, name, args] of PAST_A_LIMIT) {
+    const { text, isError } = await sap.call(name, args);
+    expect
+      .soft({ name, isError, text: text.slice(-400) })
+      .toEqual({ name, isError: true, text: expect.stringContaining(cause) });
+    expect(text.length).toBeLessThan(8100);
+  }
+  expect(sap.log().actions).toEqual([]);
+  expect(existsSync(join(sap.folder, 'a'))).toBe(false);
+  expect(await sap.snapshot()).toContain('SAP Easy Access');
+});
+
+test('the longest list in a where finds its rows, as text, numbers or dates', async () => {
+  const sap = await startDemo({ env, switches: { items: 2000 } });
+  await sap.act(...REPORT);
+  const rows = async (where: object) =>
+    (await sap.call('sap_table', { where, columns: ['BELNR', 'WRSHB'] })).text.split('\n\n')[1];
+  const [, first = ''] = (await rows({})).split('\n');
+  const others = (item: (index: number) => unknown) => many(4999, item);
+  const lists = [
+    { BELNR: [...others((index) => `X${index}`), first.split('\t')[0]] },
+    { WRSHB: [...others((index) => 1e9 + index), -1234.56] },
+    { WRSHB: [...others((index) => `${1e9 + index}.50`), '-1234.5600'] },
+    { WRSHB: -1234.56, BLDAT: { exclude: others((index) => `${3000 + index}-01-01`) } },
+  ];
+  for (const where of lists) expect((await rows(where)).split('\n').slice(1)).toEqual([first]);
+});
+
+test('a client has 100 unfinished calls at most, and can still look at its jobs', async () => {
+  const sap = await startDemo({ env, switches: { slow: 'GetObjectTree', 'slow-ms': 600_000 } });
+  const giveUp = new AbortController();
+  setMaxListeners(0, giveUp.signal);
+  const waiting = many(100, () => sap.call('sap_get_screen_info', {}, { signal: giveUp.signal }).catch(() => {}));
+  expect(await sap.snapshot()).toContain('100 calls and jobs that have not ended');
+  expect((await sap.call('sap_job')).text).toBe('There are no jobs.');
+  giveUp.abort();
+  await Promise.all(waiting);
+  await expect.poll(async () => (await sap.call('sap_get_workflow_guide')).text).toContain('takes: workflow');
+});
+
+test('a message of more than 10 MB on stdio ends the server, which says why', async () => {
+  const sap = await startDemo({ env });
+  await expect(sap.snapshot(text(10 * 2 ** 20))).rejects.toThrow(/closed/);
+  expect(sap.stderr()).toContain('maximum size of 10485760 bytes');
+});
+
+test.each(['legacy', 'modern'] as const)('the largest HTTP bodies do not end the server (%s)', async (era) => {
+  const sap = await (await startHttpDemo({ env })).connect({ era });
+  await expect(sap.snapshot(text(8 * 2 ** 20))).rejects.toThrow('8 MB');
+  expect((await sap.call('sap_act', { steps: many(1_000_000, () => ({ a: 1 })) })).text).toContain('100000 values');
+  expect(await sap.snapshot()).toContain('SAP Easy Access');
+});
