@@ -12,3 +12,5 @@ createReadStream('', { fd: 0 })
 child.stdout.on('data', (bytes) => writeSync(1, bytes));
 child.stderr.on('data', (bytes) => writeSync(2, bytes));
 child.on('close', (code) => process.exit(code));
+// Wine's desktop process can inherit the child's pipes, and then they never close.
+child.on('exit', (code) => setTimeout(() => process.exit(code), 2000));

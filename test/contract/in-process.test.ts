@@ -30,7 +30,8 @@ describe.skipIf(missing)(`the dispatcher inside Windows Node${missing ? ` (skipp
     env: { ...windows.WINDOWS_NODE_ENV, ...windows.DOTNET_RUNTIME },
   };
   // The others end the far side, which in this mode is the server.
-  for (const test of CASES.filter(({ abandons }) => !abandons)) it(test.name, () => onWine({ ...test, launch }));
+  for (const test of CASES.filter(({ abandons }) => !abandons))
+    it(test.name, () => onWine({ ...test, launch }), 300_000);
 });
 
 it.skipIf(process.platform === 'win32')('says that --bridge in-process needs Windows', async () => {

@@ -14,6 +14,9 @@ export function run(command: string, args: string[], options: { cwd?: string; en
       resolve({ code: error ? (error.code ?? String(error.signal)) : 0, stdout, stderr }),
     );
     child.stdin?.end();
+    // A Wine service that the command started keeps its streams open.
+    const letGo = () => [child.stdout, child.stderr].forEach((stream) => stream?.destroy());
+    child.once('exit', () => setTimeout(letGo, 5000).unref());
   });
 }
 

@@ -73,7 +73,8 @@ class Probes {
 
   async *picture(): AsyncGenerator<Outcome> {
     const { png, method } = await this.bridge.request('capture', { target: this.target });
-    const { default: sharp } = await import('sharp');
+    const sharp = (await import('sharp').catch(() => undefined))?.default;
+    if (!sharp) return yield { state: 'DIFFERS', text: 'The package sharp does not load here, so screenshots fail' };
     const { channels } = await sharp(Buffer.from(png, 'base64')).stats();
     yield judge(`Screenshot by ${method}`, channels.some(({ min, max }) => min < max) ? 'drawn' : 'blank', 'drawn');
   }
