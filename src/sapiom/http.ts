@@ -6,6 +6,7 @@ const MOST_REDIRECTS = 20;
 const LARGEST_ANSWER_MB = 128;
 const REDIRECTS = [301, 302, 303, 307, 308];
 const CREDENTIAL_HEADER = /^(x-api-key|x-sapiom-.*|authorization|proxy-authorization|cookie)$/;
+const WEB_PAGE = /^\s*<(!doctype html|html)/i;
 const LOOPBACK = /^((.+\.)?localhost|127(\.\d+){3}|\[::1\])$/;
 
 export interface Request {
@@ -49,6 +50,15 @@ export async function exchange(url: string, request: Request = {}): Promise<Answ
     const response = await send(url, { ...request, signal });
     const text = await textOf(response);
     const { ok, status, headers } = response;
+    if (ok && WEB_PAGE.test(text)) {
+      throw new SapiomError(
+        'UNEXPECTED_RESPONSE',
+        `A web page came back in place of ${new URL(url).origin}'s answer.`,
+        {
+          hint: 'A proxy may want a sign-in. The request may not have reached Sapiom.',
+        },
+      );
+    }
     return { ok, status, headers, text, body: text ? parsedOrText(text) : undefined };
   } catch (error) {
     request.signal?.throwIfAborted();

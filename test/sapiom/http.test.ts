@@ -96,6 +96,22 @@ test('failures keep their status and message, and are not retried', async () => 
   expect(cloud.take()).toHaveLength(5);
 });
 
+test("a proxy's sign-in page is not taken for success", async () => {
+  const { error, cloud } = await startSapiom();
+  const calls = {
+    'DELETE /v1/workflows/triggers/5': ['sapiom_dev_agents_schedule_cancel', { scheduleId: '5' }],
+    'POST /v1/workflows/executions/5/signals': [
+      'sapiom_dev_agents_signal',
+      { executionId: '5', name: 'a', correlationId: 'b' },
+    ],
+    'POST /v1/studio-feedback': ['sapiom_send_feedback', { message: 'Hello' }],
+  } as const;
+  for (const [route, [name, args]] of Object.entries(calls)) {
+    cloud.intercept(route, reply(200, '\n<!DOCTYPE html><title>Sign in</title>'));
+    expect((await error(name, args)).code).toBe('UNEXPECTED_RESPONSE');
+  }
+});
+
 test('the deadline covers an answer that never ends', async () => {
   const host = await Router.start();
   host.intercept('GET /slow', ({ response }) => (response.write('{'), ANSWERED));

@@ -120,6 +120,11 @@ test('traces every directive', async () => {
   });
 });
 
+test('a null input is {}, as in a cloud run', async () => {
+  const { run } = await startAuthoring();
+  expect((await run(agentSource({ only: ECHO }), { input: null })).output).toEqual({});
+});
+
 test('gives every failure its fields and a message', async () => {
   const { run } = await startAuthoring();
   const final = (code: string) => ({ code, retryable: false });

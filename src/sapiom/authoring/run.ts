@@ -40,7 +40,8 @@ export interface RunResult extends Ending {
 }
 
 export async function runLocal(options: RunOptions): Promise<RunResult> {
-  const { input: entryInput = {}, signal } = options;
+  const { signal } = options;
+  const entryInput = options.input ?? {};
   const dir = resolve(options.dir);
   const { stubs, warnings: aboutStubs } = await readStubs(dir, options.stubs);
   const bundle = await bundleLocally(dir);

@@ -4,13 +4,15 @@ import { SapiomError } from '../errors.ts';
 /** Worked out here, for a user who is signed out. */
 export function previewCron({
   cron,
-  timezone = 'UTC',
+  timezone: given,
   count = 5,
 }: {
   cron: string;
   timezone?: string;
   count?: number;
 }): object {
+  // The library would take an empty name as this computer's zone.
+  const timezone = given || 'UTC';
   try {
     // The library would take a date as a single occurrence.
     if (cron.includes(':')) throw new Error('A time is not a cron expression.');

@@ -129,3 +129,11 @@ test('cron_preview asks Sapiom when signed in, and works alone when not', async 
   for (const count of [0, 1.5, 1e9]) expect((await call(PREVIEW, { ...query, count })).text).toContain('count');
   expect(cloud.take()).toEqual([]);
 });
+
+test("an empty timezone is UTC, not this computer's", async () => {
+  const { ok } = await startSapiom({ signedIn: false, env: { TZ: 'Asia/Tokyo' } });
+  expect(await ok(`${A}cron_preview`, { cron: '0 9 * * *', timezone: '', count: 1 })).toMatchObject({
+    timezone: 'UTC',
+    occurrences: [expect.stringContaining('T09:00:00')],
+  });
+});
