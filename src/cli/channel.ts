@@ -34,7 +34,7 @@ export async function serveSimulator(flags: DemoFlags): Promise<void> {
   process.exit();
 }
 
-async function simulator({ demoOption, demoLog, demoScene }: DemoFlags): Promise<Channel> {
+export async function simulator({ demoOption, demoLog, demoScene }: DemoFlags): Promise<Channel> {
   const { createSimulator } = await import('../simulator/index.ts');
   return createSimulator({ options: demoOption, logFile: demoLog, sceneFile: demoScene }).channel;
 }

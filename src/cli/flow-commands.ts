@@ -30,7 +30,8 @@ export interface FlowFlags extends Flags, SessionFlags {
 export function addFlowCommands(program: Command): void {
   const add = (name: 'run' | 'approve' | 'mark', description: string, own: Option[]): void => {
     const command = program.command(`${name} <flow>`).description(`${description}; takes the server's flags`);
-    for (const option of [...dataOptions(), ...own, ...sessionOptions()]) command.addOption(option);
+    const batch = new Option('--batch <name>', 'a new name runs rows again that are already done');
+    for (const option of [...sheetOptions(), batch, ...own, ...sessionOptions()]) command.addOption(option);
     command.action(async (flow: string) => {
       const commands = await import('./run.ts');
       process.exitCode = await commands[name](flow, command.optsWithGlobals<FlowFlags>());
@@ -64,10 +65,9 @@ export function sessionOptions(): Option[] {
   ];
 }
 
-function dataOptions(): Option[] {
+export function sheetOptions(): Option[] {
   return [
     new Option('--data <file>', 'an .xlsx or .csv file'),
-    new Option('--batch <name>', 'a new name runs rows again that are already done'),
     new Option('--sheet <name>', 'the worksheet, where there are several'),
     new Option('--hidden <rows>', 'what to do with hidden rows').choices(['include', 'skip']),
     new Option('--last-row <number>', 'the last row that counts').argParser(positive),
@@ -78,7 +78,7 @@ function dataOptions(): Option[] {
   ];
 }
 
-function positive(text: string): number {
+export function positive(text: string): number {
   if (!/^\s*[1-9]\d*\s*$/.test(text)) throw new InvalidArgumentError('Give a whole number, 1 or more.');
   return Number(text);
 }

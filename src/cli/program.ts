@@ -4,6 +4,7 @@ import { CLIENTS, printConfig } from './config.ts';
 import { type Flags, withServerFlags } from './flags.ts';
 import { addFlowCommands } from './flow-commands.ts';
 import { serve } from './serve.ts';
+import { addWorkerCommands } from './worker-commands.ts';
 
 const USAGE_ERROR = 2;
 
@@ -29,6 +30,7 @@ program
   });
 
 addFlowCommands(program);
+addWorkerCommands(program);
 
 program
   .command('simulate')

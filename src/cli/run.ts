@@ -87,7 +87,7 @@ export async function inSap<T>(
   }
 }
 
-async function load(name: string, flags: FlowFlags): Promise<{ flow: Flow; data: Data }> {
+export async function load(name: string, flags: FlowFlags): Promise<{ flow: Flow; data: Data }> {
   const flow = new FlowStore(homeFolder()).load(name);
   if (!flags.data) {
     if (columnsOf(flow).length > 0) throw new Error(`Give --data, with the columns ${columnsOf(flow).join(', ')}.`);
@@ -105,7 +105,7 @@ function exitCodeOf(result: Result): number {
   return result.stop || has(result, 'failed', 'not run') ? Exit.incomplete : Exit.done;
 }
 
-function refuse(text: string): number {
+export function refuse(text: string): number {
   console.error(text);
   return Exit.notApproved;
 }

@@ -11,10 +11,11 @@ import { Logon } from '../sap/logon.ts';
 import { Notations } from '../sap/values/notation.ts';
 import type { Client } from '../tools/tool.ts';
 import { loadTools } from '../tools/toolsets.ts';
+import { AuditLog } from '../work/audit.ts';
 import { Jobs } from '../work/jobs.ts';
 import { Remembered } from '../work/remembered.ts';
 import { startAudit } from './audit.ts';
-import { chooseChannel } from './channel.ts';
+import { chooseChannel, simulator } from './channel.ts';
 import { startConsole } from './console.ts';
 import { readCredentials } from './dotenv.ts';
 import { enabledToolsets, type Flags } from './flags.ts';
@@ -53,6 +54,13 @@ export async function startRuntime(flags: Flags, rules: Rules): Promise<Runtime>
     overseer,
     outputFolder: outputFolder(flags),
     homeFolder: homeFolder(),
+    async simulator(rights) {
+      // Its commits are not real, so they stay out of the audit log. Its notation is its own, not the SAP user's.
+      const bridge = new Bridge(await simulator({ demoLog: flags.demoLog }));
+      const notations = new Notations({ decimal: '1.234,56', date: 'DD.MM.YYYY' });
+      const own = { bridge, desktop: new Desktop(bridge), audit: new AuditLog([]), logon: new Logon({}), notations };
+      return new Binding({ ...services, ...own, rights });
+    },
     strictErrors: flags.strictErrors === true,
     jobAfterMs: flags.jobAfter * 1000,
   });

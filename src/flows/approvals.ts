@@ -9,10 +9,10 @@ import { writeJson } from './store.ts';
 const VERSION = 1;
 
 const words = z.array(z.string()).optional();
-const schema = z.object({
-  version: z.literal(VERSION),
-  covers: z.array(z.object({ id: z.string(), words: z.string(), asked: words, own: words })),
-});
+export const storedCovers = z.array(z.object({ id: z.string(), words: z.string(), asked: words, own: words }));
+const schema = z.object({ version: z.literal(VERSION), covers: storedCovers });
+
+export type CoverStore = Pick<StoredCovers, 'read' | 'write' | 'remove'>;
 
 /** What a plan covers, in a file that is named after everything that the plan rests on. */
 export class StoredCovers {

@@ -53,19 +53,25 @@ export async function dataOfFile(flow: Flow, path: string, settings: SheetSettin
   return { rows, notation: { decimal, date }, file: { path, sha256, worksheet, skippedHidden } };
 }
 
-/** Rows are numbered from 1. */
-export function dataOfRecords(flow: Flow, records: z.infer<typeof record>[], notation: SheetNotation = {}): Data {
+/** Rows are numbered from 1, or by `numbers`. */
+export function dataOfRecords(
+  flow: Flow,
+  records: z.infer<typeof record>[],
+  notation: SheetNotation = {},
+  numbers: number[] = [],
+): Data {
   if (records.length > LIMITS.rows) throw new FlowError(`A run takes ${LIMITS.rows} rows at most.`);
   const columns = columnsOf(flow);
   const problems: string[] = [];
   const rows = records.map((values, index) => {
+    const number = numbers[index] ?? index + 1;
     const cells = columns.map((column) => {
       const [given, ...others] = Object.entries(values).filter(([name]) => keyOf(name) === keyOf(column));
       if (!given || others.length > 0)
-        problems.push(`Row ${index + 1} has ${given ? 'several values' : 'no value'} for ${JSON.stringify(column)}.`);
+        problems.push(`Row ${number} has ${given ? 'several values' : 'no value'} for ${JSON.stringify(column)}.`);
       return [column, cellOf(given?.[1] ?? '')];
     });
-    return { number: index + 1, cells: Object.fromEntries(cells) };
+    return { number, cells: Object.fromEntries(cells) };
   });
   if (problems.length > 0) throw invalidRows(problems);
   return { rows, notation };

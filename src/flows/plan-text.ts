@@ -23,7 +23,7 @@ export function planText(request: Request, ledger: Ledger, at: Identity, covers:
   const amount = flow.group_by
     ? `${count(pending.length, 'document')} of ${count(lines.length, 'row')}`
     : count(lines.length, 'row');
-  const { file } = data;
+  const file = standing ? undefined : data.file;
   const accepted = acceptedBy(flow);
   const samples = lines.length > SAMPLES ? [...lines.slice(0, SAMPLES - 1), ...lines.slice(-1)] : lines;
   return [
@@ -31,13 +31,13 @@ export function planText(request: Request, ledger: Ledger, at: Identity, covers:
     `Flow: ${count(flow.steps.length, 'step')}, SHA-256 ${digestOf(flow).slice(0, 16)}`,
     file && `File: ${JSON.stringify(file.path)}${file.worksheet ? `, sheet ${quoted(file.worksheet)}` : ''}`,
     file && `SHA-256: ${file.sha256}`,
-    batch && `Batch: ${quoted(batch)}`,
+    ...(standing?.terms ?? [batch && `Batch: ${quoted(batch)}`]),
     parallel > 1 && `Sessions: up to ${parallel}`,
     ...leftOut(request, ledger),
     ...section('One yes covers, for every row', covers),
     `Accepted warnings: ${accepted.map(quoted).join(', ') || 'none'}. A row that meets anything else is stopped.`,
     ...section("Put into the SAP user's notation", converted(lines)),
-    ...section('Totals', totalsOf(flow, pending)),
+    ...section('Totals', standing ? [] : totalsOf(flow, pending)),
     ...section('Sample rows', samples.map(lineText)),
   ]
     .filter((line) => typeof line === 'string' && line)

@@ -5,7 +5,7 @@ import { keyName } from '../sap/keys.ts';
 import { isMessage } from '../sap/steps/conditions.ts';
 import type { Work } from '../work/operation.ts';
 import type { PendingCommit, Question, Response } from '../work/question.ts';
-import type { StoredCovers } from './approvals.ts';
+import type { CoverStore } from './approvals.ts';
 import { type Cover, commitCover, isSameCover, pointCover } from './covers.ts';
 import type { Document } from './documents.ts';
 
@@ -15,8 +15,8 @@ export interface Terms {
   /** The plan in words, with the lines for what it covers. */
   describe(covers: string[]): string;
   acceptedWarnings: string[];
-  seen: StoredCovers;
-  approved: StoredCovers;
+  seen: CoverStore;
+  approved: CoverStore;
   onApproved(covers: string[], response: Response): Promise<void>;
 }
 

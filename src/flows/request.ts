@@ -1,6 +1,7 @@
 import type { Binding } from '../sap/binding.ts';
 import type { Work } from '../work/operation.ts';
 import type { Change } from '../work/question.ts';
+import type { CoverStore } from './approvals.ts';
 import type { Data } from './data.ts';
 import type { Document } from './documents.ts';
 import type { Flow } from './flow.ts';
@@ -24,8 +25,14 @@ export interface Request {
   parallel?: number;
   /** Nobody is there to ask, so it runs only on a stored approval. */
   unattended?: boolean;
-  /** The approval that is given or used holds for any rows and any batch. */
-  standing?: boolean;
+  standing?: Standing;
+}
+
+/** An approval that holds for any rows and any batch. Whoever keeps it enforces its limits. */
+export interface Standing {
+  /** Those limits, as lines of the question. */
+  terms: string[];
+  approved: CoverStore;
 }
 
 export type Status = 'done' | 'skipped' | 'ready' | 'no commit' | 'failed' | 'check in SAP' | 'changed' | 'not run';

@@ -74,7 +74,7 @@ function planOf(request: Request, { binding, work, store }: Surroundings, ledger
     describe: (covers) => planText(request, ledger, { system, client, user }, covers),
     acceptedWarnings: acceptedBy(flow),
     seen: new StoredCovers(folder, 'seen', place),
-    approved: new StoredCovers(folder, 'approved', terms),
+    approved: standing?.approved ?? new StoredCovers(folder, 'approved', terms),
     onApproved: (covers, { channel }) =>
       binding.services.audit.note({ event: 'plan', ...terms, count: ledger.that('pending').length, covers, channel }),
   });

@@ -53,6 +53,6 @@ export function writeJson(file: string, data: object): void {
   writeFileAtomic.sync(file, `${JSON.stringify(data, null, 2)}\n`, { mode: 0o600 });
 }
 
-function fileName(name: string): string {
+export function fileName(name: string): string {
   return checkName(name.normalize('NFC')).toLowerCase();
 }

@@ -2,7 +2,7 @@ import type { Logger } from 'pino';
 import { FileError } from '../files/errors.ts';
 import { explain } from '../sap/errors.ts';
 import { job } from '../tools/core/job.ts';
-import { bar, type Client, type Reply, type Tool } from '../tools/tool.ts';
+import { bar, type Client, type Context, type Reply, type Tool } from '../tools/tool.ts';
 import type { AuditLog } from '../work/audit.ts';
 import { Held } from '../work/lock.ts';
 import { Operation, Stopped, type Work } from '../work/operation.ts';
@@ -21,6 +21,7 @@ export interface PipelineSettings {
   overseer: Overseer;
   outputFolder: string;
   homeFolder: string;
+  simulator: Context['simulator'];
   /** A soft error is an error of the call too. */
   strictErrors: boolean;
   jobAfterMs: number;
@@ -105,6 +106,7 @@ export class Pipeline {
       tools: this.tools,
       outputFolder: this.settings.outputFolder,
       homeFolder: this.settings.homeFolder,
+      simulator: this.settings.simulator,
     });
   }
 

@@ -43,6 +43,8 @@ export interface Context {
   outputFolder: string;
   /** Where flows and their journals are kept. */
   homeFolder: string;
+  /** A new simulator under the server's policy, whatever the server itself is connected to. */
+  simulator: (rights: Rights) => Promise<Binding>;
   /** Every tool that the server was started with. */
   tools: Tool[];
   /** Runs another tool as part of this operation, with the same checks as a client's call. */

@@ -19,7 +19,7 @@ export class Attempts {
   readonly payloads = new Map<string | undefined, unknown>();
   readonly stubWarnings = new Set<string>();
   private readonly usedKeys = new Map<string, Set<string>>();
-  private shared: Shared = {};
+  shared: Shared = {};
 
   constructor(
     private readonly bundle: LocalBundle,

@@ -4,6 +4,7 @@ import { SapiomError } from '../errors.ts';
 import { type Attempt, Attempts } from './attempts.ts';
 import type { NextStepDirective, Pause } from './built-in/directives.ts';
 import type { Transition } from './built-in/manifest.ts';
+import type { Shared } from './built-in/store.ts';
 import { load, suppliedWarnings } from './load.ts';
 import { bundleLocally, stackMapper } from './local-bundle.ts';
 import type { Failure } from './processes/protocol.ts';
@@ -21,7 +22,7 @@ export interface RunOptions {
   stubs?: unknown;
   maxAttemptsPerStep?: number;
   /** Gives the resumed step's input. Undefined leaves it to the stubbed launch, if there was one, else `{}`. */
-  answerPause?: (pause: Pause, stepName: string) => Promise<unknown>;
+  answerPause?: (pause: Pause, shared: Shared) => Promise<unknown>;
   signal?: AbortSignal;
 }
 
@@ -132,7 +133,7 @@ class Run {
 
   private async payloadFor(pause: Pause, stepName: string): Promise<unknown> {
     const { name, correlationId } = pause.signal;
-    const answer = await this.options.answerPause?.(pause, stepName);
+    const answer = await this.options.answerPause?.(pause, this.attempts.shared);
     if (answer !== undefined) return answer;
     if (this.attempts.payloads.has(correlationId)) return this.attempts.payloads.get(correlationId);
     this.warnings.add(`Step "${stepName}" waited for "${name}" and got {}. Give its payload in signals.`);

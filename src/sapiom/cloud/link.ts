@@ -17,8 +17,7 @@ export async function link(
   readConfig(dir);
 
   const name = options.name || (await declaredName(dir, api.signal));
-  const definitions = await api.expect(z.array(DEFINITION), 'GET', workflows`/definitions`);
-  const found = definitions.find((definition) => definition.name === name || definition.slug === name);
+  const found = await findDefinition(api, name);
   if (!found && !options.create) {
     throw new SapiomError('NOT_FOUND', `There is no agent "${name}" in this organization.`, {
       hint: 'Pass create: true to make it.',
@@ -28,6 +27,11 @@ export async function link(
   const linked = { definitionId: definition.id, name: definition.name };
   updateConfig(dir, linked);
   return linked;
+}
+
+export async function findDefinition(api: Api, name: string): Promise<z.output<typeof DEFINITION> | undefined> {
+  const definitions = await api.expect(z.array(DEFINITION), 'GET', workflows`/definitions`);
+  return definitions.find((definition) => definition.name === name || definition.slug === name);
 }
 
 export function linkedDefinition(dir: string): string {

@@ -1,13 +1,17 @@
 import { z } from 'zod';
+import type { Rehearsal } from '../../flows/worker/rehearse.ts';
 import type { Pause } from '../../sapiom/authoring/built-in/directives.ts';
 import { SapiomError } from '../../sapiom/errors.ts';
 import { isRecord } from '../../sapiom/json.ts';
 import type { Tool } from '../tool.ts';
 import { dir, json, newDir, sapiom } from './define.ts';
 
+const SIMULATED = 'The simulator stood in for the workers. Nothing was done in SAP, and no approval was checked.';
+
 const scaffold = sapiom({
   name: 'sapiom_dev_agents_scaffold',
-  description: 'Start a Sapiom agent project in a new or empty folder. template: default or coding-pause.',
+  description:
+    'Start a Sapiom agent project in a new or empty folder. template: default, coding-pause or sap-flow (rows for SAP desktops).',
   access: 'unguarded',
   input: z.object({ dir: newDir, template: z.string().optional() }),
   async run({ dir, template = 'default' }, { work }) {
@@ -39,17 +43,22 @@ const runLocal = sapiom({
     signals: json,
     maxAttemptsPerStep: z.int().min(1).optional(),
   }),
-  async run({ dir, input, stubs, signals, maxAttemptsPerStep }, { work }) {
+  async run({ dir, input, stubs, signals, maxAttemptsPerStep }, { work, client, homeFolder, simulator }) {
     const payloads = payloadsOf(signals ?? {});
     const unused = new Set(payloads.keys());
-    const answerPause = async ({ signal: { name, correlationId = name } }: Pause): Promise<unknown> => {
+    let workers: Rehearsal | undefined;
+    const answerPause = async ({ signal: { name, correlationId = name } }: Pause, shared: object): Promise<unknown> => {
       const key = payloads.has(correlationId) ? correlationId : name;
       unused.delete(key);
-      return payloads.get(key);
+      if (payloads.has(key)) return payloads.get(key);
+      const { Rehearsal } = await import('../../flows/worker/rehearse.ts');
+      workers ??= new Rehearsal(() => simulator(client.rights), homeFolder, work);
+      return workers.answer(name, shared);
     };
     const { runLocal } = await import('../../sapiom/authoring/run.ts');
     const given = { dir, input, stubs, maxAttemptsPerStep };
-    const result = await runLocal({ ...given, answerPause, signal: work.signal });
+    const result = await runLocal({ ...given, answerPause, signal: work.signal }).finally(() => workers?.close());
+    if (workers?.wasUsed) (result.warnings ??= []).push(SIMULATED);
     for (const key of unused) result.stubWarnings.push(`No step waited for the signal "${key}".`);
     return result;
   },

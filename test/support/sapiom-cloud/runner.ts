@@ -9,14 +9,17 @@ export function execute(run: Run, files: Record<string, string>) {
   runLocal({
     dir: writeFiles(scratchFolder(), files),
     input: run.wire.input,
-    answerPause: ({ signal }) => run.pause(signal.name, signal.correlationId),
+    answerPause({ signal }, sharedState) {
+      run.update({ sharedState });
+      return run.pause(signal.name, signal.correlationId);
+    },
   }).then(
     ({ outcome, output, error, steps }) =>
       end({
         status: outcome,
         output,
         error,
-        sharedState: steps.at(-1)?.sharedStateAfter,
+        sharedState: steps.at(-1)?.sharedStateAfter ?? run.wire.sharedState,
         steps: steps.map(({ step, directive, ...rest }, stepOrder) => ({
           ...rest,
           stepName: step,

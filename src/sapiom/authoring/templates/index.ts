@@ -1,5 +1,6 @@
 import { codingPause } from './coding-pause.ts';
 import { greeter } from './default.ts';
+import { sapFlow } from './sap-flow.ts';
 
 /** Text by path, with `/` between folders. */
 export type Files = Record<string, string>;
@@ -8,4 +9,5 @@ export type Files = Record<string, string>;
 export const TEMPLATES = new Map<string, (projectName: string) => Files>([
   ['default', (name) => ({ 'index.ts': greeter(name) })],
   ['coding-pause', (name) => ({ 'index.ts': codingPause(name) })],
+  ['sap-flow', (name) => ({ 'index.ts': sapFlow(name) })],
 ]);
