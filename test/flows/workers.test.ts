@@ -47,7 +47,11 @@ describe.runIf(process.platform === 'linux')('workers', { timeout: 400_000 }, ()
     const second = b.start();
     await second.says('Result:');
     const { wire } = cloud.executions.runs[0];
-    await vi.waitFor(() => expect(wire).toMatchObject({ status: 'paused', sharedState: { sapwright: { orders: [{}, { result: {} }] } } }), PATIENT);
+    await vi.waitFor(
+      () =>
+        expect(wire).toMatchObject({ status: 'paused', sharedState: { sapwright: { orders: [{}, { result: {} }] } } }),
+      PATIENT,
+    );
     const { body } = cloud.requests.findLast(({ body }) => body?.payload?.result) ?? {};
     const headers = { 'x-api-key': cloud.apiKey, 'content-type': 'application/json' };
     const again = await fetch(`${cloud.url}/v1/workflows/executions/${id}/signals`, {
@@ -63,7 +67,7 @@ describe.runIf(process.platform === 'linux')('workers', { timeout: 400_000 }, ()
     expect({ status, ...output }).toMatchObject({ status: 'completed', tally: { done: 20 }, problems: [] });
     expect(restarted.output().match(/Result:/g)).toHaveLength(1);
     const committed = () => ({ a: keysIn(sapA.log()), b: keysIn(sapB.log()) });
-    const expected = { a: [], b: [] };
+    const expected: Record<string, string[]> = { a: [], b: [] };
     for (const { row, desktop } of output.rows) expected[desktop].push(material(list[row - 1]));
     expect(committed()).toEqual(expected);
     expect([...expected.a, ...expected.b].sort()).toEqual(list.map(material));
@@ -115,6 +119,31 @@ describe.runIf(process.platform === 'linux')('workers', { timeout: 400_000 }, ()
     expect(keysIn(sap.log())).toEqual([1, 2, 3].map(material));
   });
 
+  test('a restart closes the popup that a kill left, and waits while a person has typed', async () => {
+    const { cloud, start } = await startAgent();
+    let onRequest = (_request: string) => {};
+    const sap = await hostDesktop({}, (params) => onRequest(JSON.stringify(params)));
+    const a = computer(cloud, 'a', sap.flags);
+    await a.approve();
+    const id = start({ desktops: ['a'], rows: renameRows([1, 2]) });
+    const killAt = async (commits: number, request: RegExp) => {
+      const { child, closed } = a.start();
+      onRequest = (text) => {
+        if (sap.log().commits.length === commits && request.test(text)) child.kill('SIGKILL');
+      };
+      await closed;
+      onRequest = () => {};
+    };
+    await killAt(0, /"SendVKey"/);
+    await killAt(1, /"Part 2"/);
+    const field = /"(wnd[^"]*txtMAKT-MAKTX)"/.exec(JSON.stringify(sap.log().actions))?.[1] ?? '';
+    await sap.user.type(field, 'My own text');
+    await a.start().says('unsaved input that is not from this order');
+    await sap.user.call(undefined, 'SendCommand', '/n');
+    expect(statuses(await ended(cloud, id))).toEqual(['done', 'done']);
+    expect(keysIn(sap.log())).toEqual([1, 2].map(material));
+  });
+
   test('nothing runs outside what a person approved', async () => {
     const { cloud, deploy, run } = await startAgent();
     const [sap, clock, audit] = [demo(), serverClock(), auditLog()];
@@ -138,7 +167,7 @@ describe.runIf(process.platform === 'linux')('workers', { timeout: 400_000 }, ()
     await Promise.all([
       refused({}, 'for this agent', deploy('other')),
       refused({ system: 'PRD/100' }, 'not approved for PRD/100'),
-      refused({ rows: [...input.rows, { Material: '', Description: 'x' }] }, 'Row 3, Material: it is blank'),
+      refused({ rows: [...input.rows, { Material: '', Description: 'x' }], key: [] }, 'Row 3, Material: it is blank'),
       refused({ rows: renameRows([1, 2, 3, 4]) }, '4 rows to run, and the approval 3 left'),
     ]);
     expect((await run(input)).status).toBe('completed');
@@ -152,6 +181,18 @@ describe.runIf(process.platform === 'linux')('workers', { timeout: 400_000 }, ()
     await refused(one, 'has expired');
     expect(sap.committed()).toEqual([1, 2].map(material));
     expect(audit.entries('worker_order')).toMatchObject([{ worker: 'a', flow: 'rename', batch: 'january', rows: 2 }]);
+  });
+
+  test('a logon that fails ends the worker, and leaves the order open', async () => {
+    const { cloud, start } = await startAgent();
+    const a = computer(cloud, 'a', ['--demo']);
+    await a.approve();
+    start({ desktops: ['a'], rows: renameRows([1]) });
+    expect(await a.start('--connect', 'No such entry').closed).toMatchObject({
+      code: 2,
+      output: expect.stringContaining('SAP Logon'),
+    });
+    expect(cloud.requests.filter(({ body }) => body?.payload?.result)).toEqual([]);
   });
 
   test('a withdrawn approval and a cancelled run each stop an order between rows', async () => {

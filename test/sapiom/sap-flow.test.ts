@@ -29,7 +29,12 @@ test('the sap-flow template runs locally on the simulator, never on the SAP that
   expect(new Set(desktops).size).toBeGreaterThan(1);
 
   const rows = numbers(2).flatMap((line) =>
-    numbers(4).map((note) => ({ Note: `DN-${note}`, Material: material(line), Quantity: { decimal: '1.5' }, Plant: '0010' })),
+    numbers(4).map((note) => ({
+      Note: `DN-${note}`,
+      Material: material(line),
+      Quantity: { decimal: '1.5' },
+      Plant: '0010',
+    })),
   );
   const received = await run({ flow: 'receive', key: ['Note'], rows });
   expect(received).toMatchObject({ outcome: 'completed', output: { tally: { done: 8 } } });

@@ -20,7 +20,9 @@ export async function startAgent() {
   const cloud = await startCloud();
   cloud.executions.execute = execute;
   const deploy = (name: string) =>
-    Object.assign(cloud.definitions.add(name), { deployed: { buildRunId: '501', files: { 'index.ts': sapFlow(name) } } });
+    Object.assign(cloud.definitions.add(name), {
+      deployed: { buildRunId: '501', files: { 'index.ts': sapFlow(name) } },
+    });
   const loader = deploy('loader');
   const start = (input: object, agent = loader) => cloud.executions.start(agent, { ...JOB, ...input });
   return { cloud, deploy, start, run: (input: object, agent = loader) => ended(cloud, start(input, agent)) };
@@ -49,7 +51,10 @@ export function computer(cloud: Cloud, name: string, flags: string[]) {
     let output = '';
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output += chunk));
     const closed = once(child, 'close').then(([code]) => ({ code, output }));
-    onTestFinished(async () => void (child.kill('SIGKILL'), await closed));
+    onTestFinished(async () => {
+      child.kill('SIGKILL');
+      await closed;
+    });
     const says = (text: string) =>
       vi.waitFor(() => {
         if (!output.includes(text)) throw new Error(`No "${text}" in: ${output}`);
@@ -66,16 +71,16 @@ export function computer(cloud: Cloud, name: string, flags: string[]) {
     });
     return closed;
   };
-  const approval = (flow: string, more: string[]) => [
-    ...['worker', 'approve', flow, '--name', name, '--agent', 'loader'],
-    ...['--data', writeCsv(folder, renames([500]), 'sample.csv'), ...more],
-  ];
+  const sample = writeCsv(folder, renames([500]), 'sample.csv');
+  const approval = (flow: string, more: string[]) =>
+    ['worker', 'approve', flow, '--name', name, '--agent', 'loader', '--data', sample].concat(more);
   return {
     folder,
     env,
     store,
     atTerminal,
-    approve: (more: string[] = [], { flow = 'rename', answer = 'yes' } = {}) => atTerminal(approval(flow, more), answer),
+    approve: (more: string[] = [], { flow = 'rename', answer = 'yes' } = {}) =>
+      atTerminal(approval(flow, more), answer),
     approveWithoutTerminal: () => launch(line(approval('rename', []))).closed,
     command: (...args: string[]) => launch(line(['worker', ...args, '--name', name])).closed,
     start: (...more: string[]) => launch(line(['worker', '--name', name, '--poll', '1', ...more])),

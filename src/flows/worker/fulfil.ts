@@ -1,13 +1,14 @@
 // Runs an admitted order under its grant, through the same guard and journal as any other run.
 import { within } from '../attempt.ts';
 import type { Data } from '../data.ts';
-import type { Flow } from '../flow.ts';
+import { type Flow, startOf } from '../flow.ts';
 import { count } from '../plan-text.ts';
 import type { Request, Result, Surroundings } from '../request.ts';
 import { runFlow, withLedger } from '../run.ts';
 import { hasExpired } from './admit.ts';
 import { placeOf } from './approve.ts';
 import type { Desk, Grant } from './desk.ts';
+import { takeOver } from './leftovers.ts';
 import { outgoing } from './outgoing.ts';
 import { Declined, type Order } from './protocol.ts';
 
@@ -33,6 +34,9 @@ export async function fulfil(admitted: Admitted, desk: Desk, surroundings: Surro
     if (system !== grant.system || user !== grant.user)
       throw new Declined("The worker's SAP session is not of the system, client and user that were approved.");
     const earlier = desk.receipt(id);
+    const interrupted = earlier ? ledger.items.map(({ document }) => document) : [];
+    const points = grant.covers.map((cover) => cover.id);
+    await takeOver(driver, binding.services, { transaction: startOf(flow) ?? '', interrupted, points });
     if (earlier?.used[grant.id] !== undefined) return earlier;
 
     const rows = ledger.that('pending').flatMap(({ document }) => document.lines).length;
