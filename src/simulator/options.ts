@@ -45,6 +45,8 @@ const schema = z.object({
   sessions: numeric(1, /^[0-6]$/, 'give a number from 0 to 6'),
   start: text,
   items: count(12_000),
+  jobs: count(57),
+  'menu-nodes': count(0),
   'call-ms': time(0),
   'round-trip-ms': time(0),
   'window-ms': time(50),

@@ -47,6 +47,7 @@ export class Tree extends Control {
   selected: Loaded[] = [];
   top: Loaded | undefined;
   private readonly loaded: Loaded[] = [];
+  private readonly byKey = new Map<string, Loaded>();
 
   constructor(
     dialog: Dialog,
@@ -78,7 +79,11 @@ export class Tree extends Control {
   }
 
   find(key: string): Loaded {
-    return this.loaded.find((node) => this.keyOf(node) === key) ?? invalid();
+    const known = this.byKey.get(key);
+    if (known && this.keyOf(known) === key) return known;
+    this.byKey.clear();
+    for (const node of this.loaded.toReversed()) this.byKey.set(this.keyOf(node), node);
+    return this.byKey.get(key) ?? invalid();
   }
 
   all(nodes = this.roots): Loaded[] {
@@ -134,7 +139,9 @@ function sibling(self: Tree, key: string, offset: number): string {
 }
 
 function byPath(self: Tree, path: string): Loaded {
-  return self.all().find((node) => self.path(node).join('\\') === path) ?? invalid();
+  let node: Loaded | undefined;
+  for (const step of path.split('\\')) node = (node?.children ?? self.roots)[Number(step) - 1] ?? invalid();
+  return node && self.path(node).join('\\') === path ? node : invalid();
 }
 
 /** Checks that the node has such an item. */

@@ -36,13 +36,14 @@ export class ClassicList {
     private readonly height: number,
   ) {}
 
-  /** The heading is repeated on each page, and the last page overlaps the one before. */
-  page(heading: ListLine[], lines: ListLine[]): Pick<Screen, 'body' | 'vertical' | 'horizontal'> {
+  /** The heading is repeated on each page, and the last page overlaps the one before. A function gives its line once it is in view. */
+  page(heading: ListLine[], lines: (ListLine | (() => ListLine))[]): Pick<Screen, 'body' | 'vertical' | 'horizontal'> {
     const pageSize = this.height - heading.length;
     const lastTop = Math.max(0, lines.length - pageSize);
     const widest = Math.max(0, ...heading.flatMap(({ cells }) => cells.map(({ column, width }) => column + width)));
     this.top = Math.min(this.top, lastTop);
-    const shown = [...heading, ...lines.slice(this.top, this.top + pageSize)];
+    const inView = lines.slice(this.top, this.top + pageSize);
+    const shown = [...heading, ...inView.map((line) => (typeof line === 'function' ? line() : line))];
     return {
       body: shown.map((line, row) => [this.checkbox(line, row), line.cells.map((cell) => this.label(cell, line, row))]),
       vertical: { position: this.top, maximum: lastTop, pageSize, scroll: (to) => (this.top = to) },

@@ -34,10 +34,10 @@ export interface Logon {
 }
 
 /** Declares data that each owner, such as a system, gets a copy of on first use. */
-export function stored<T>(seed: () => T): (owner: System | Logon) => T {
+export function stored<T, Owner extends object = System | Logon>(seed: (owner: Owner) => T): (owner: Owner) => T {
   const copies = new WeakMap<object, T>();
   return (owner) => {
-    const copy = copies.get(owner) ?? seed();
+    const copy = copies.get(owner) ?? seed(owner);
     copies.set(owner, copy);
     return copy;
   };

@@ -14,6 +14,13 @@ const USERS: Text = ['User Maintenance', 'Benutzerpflege', 'ユーザ管理'];
 const MOVEMENT: Text = ['Goods Movement', 'Warenbewegung', '在庫移動'];
 const LINE_ITEMS: Text = ['Vendor Line Items', 'Einzelposten Kreditoren', '仕入先明細'];
 
+/** A branch of so many nodes, ten to a folder, all loaded. The children of node n are numbered from 10n + 1. */
+function roleMenu(nodes: number, number = 0): TreeNode[] {
+  if (number >= nodes) return [];
+  const children = Array.from({ length: 10 }, (_, child) => roleMenu(nodes, number * 10 + child + 1)).flat();
+  return [children.length > 0 ? { text: `Role ${number}`, expanded: true, children } : { text: `Report ${number}` }];
+}
+
 export const easyAccess: Transaction = (dialog) => {
   const start = (code: string, text: Text, key?: string): TreeNode => ({
     key,
@@ -60,6 +67,7 @@ export const easyAccess: Transaction = (dialog) => {
     roots: [
       { key: 'Favo', text: FAVORITES, expanded: true, children: favorites },
       { key: 'Root', text: SAP_MENU, expanded: true, children: menu },
+      ...roleMenu(dialog.options['menu-nodes']),
     ],
   });
   const restart = (): boolean => dialog.start(dialog.transaction);

@@ -10,7 +10,7 @@ import type { Dialog } from '../server/dialog.ts';
 import { addDays, TODAY } from '../server/notation.ts';
 import type { Dynpro, Transaction, Values } from '../server/screen.ts';
 import { GOTO, SUBJECT } from '../server/status.ts';
-import { stored } from '../server/system.ts';
+import { stored, type System } from '../server/system.ts';
 import { fill, message, Refusal, type Text } from '../server/text.ts';
 import { cycle, DELETE } from './master-data.ts';
 
@@ -69,9 +69,9 @@ const chooseJob = message('E019(BT)', [
   'ジョブにカーソルを合わせてください',
 ]);
 
-const jobs = stored(() =>
+const jobs = stored(({ options }: System) =>
   Array.from(
-    { length: 57 },
+    { length: options.jobs },
     (_, n): Job => ({
       name: `${cycle(NAMES, n)}_${String(n + 1).padStart(3, '0')}`,
       state: n % 9 === 4 ? 'ABORTED' : n % 19 === 7 ? 'PRELIM' : 'FINISHED',
@@ -223,7 +223,7 @@ function jobOverview(dialog: Dialog, select: () => Job[]): Dynpro {
     ],
     ...list.page(
       [{ cells: banner }, { cells: [] }, { cells: heading }, { cells: [] }],
-      [...select().map((job) => jobLine(dialog, job, marks.get(job) ?? {})), summary()],
+      [...select().map((job) => () => jobLine(dialog, job, marks.get(job) ?? {})), summary],
     ),
   });
 }
@@ -245,8 +245,9 @@ export const jobSelection: Transaction = (dialog) => {
     day + time <= value('TO_DATE', '9') + value('TO_TIME', '24');
   const search = (): void => {
     const found = jobs(dialog.system).filter(isWanted);
+    const isFound = new Set(found);
     if (found.length === 0) dialog.message = none();
-    else dialog.call(jobOverview(dialog, () => found.filter((job) => jobs(dialog.system).includes(job))));
+    else dialog.call(jobOverview(dialog, () => jobs(dialog.system).filter((job) => isFound.has(job))));
   };
   return () => ({
     program: 'SAPLBTCH',

@@ -48,7 +48,7 @@ export function definitions(router: Router, repositories: Repositories) {
       ),
   };
   const listed = ({ id, name, slug }: Definition) => ({ id, name, slug });
-  const tokenOf = ({ headers }: Call) => atob(headers.authorization?.slice('Basic '.length) ?? '').split(':')[1];
+  const tokenOf = ({ headers }: Call) => atob(headers.authorization?.slice('Basic '.length) ?? '').split(':')[1] ?? '';
   const create = (repository: string) =>
     repositories.create(repository, (call) => tokens.get(tokenOf(call)) === repository);
   const urlOf = (repository: string, scheme: string) => {

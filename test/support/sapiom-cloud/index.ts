@@ -1,40 +1,18 @@
 import { join } from 'node:path';
 import { type Options, scratchFolder, startServer } from '../server.ts';
-import { account, CREDENTIALS } from './account.ts';
-import { appLinks } from './app-links.ts';
-import { decisions } from './decisions.ts';
-import { CLONE_OVER_HTTP, definitions } from './definitions.ts';
-import { executions } from './executions.ts';
-import { repositories, writeFiles } from './repositories.ts';
-import { Router, refusal } from './router.ts';
-import { sandboxes } from './sandboxes.ts';
-import { triggers } from './triggers.ts';
+import { CREDENTIALS } from './account.ts';
+import { type Cloud, cloudOn, homeFor } from './cloud.ts';
+import { Router } from './router.ts';
 
 export { CREDENTIALS } from './account.ts';
 export { commitAll, git, writeFiles } from './repositories.ts';
 export { ANSWERED, API_KEY, found, Router, refusal, reply } from './router.ts';
 
-/** The fake Sapiom cloud. Each family of routes is a function that adds them to the router and returns its state. */
-export async function startCloud() {
-  const router = await Router.start();
-  const repos = repositories(router, scratchFolder());
-  const agents = definitions(router, repos);
-  const runs = executions(router, agents);
-  // An empty registry, so that no scaffold asks a real one.
-  router.on('GET /npm/*path', { key: 'none', json: 'unchecked' }, () => refusal(404, 'Not found'));
-  return Object.assign(router, {
-    account: account(router),
-    definitions: agents,
-    executions: runs,
-    triggers: triggers(router, agents, runs),
-    repositories: repos,
-    sandboxes: sandboxes(router, repos),
-    appLinks: appLinks(router),
-    decisions: decisions(router),
-  });
-}
+export type { Cloud };
 
-export type Cloud = Awaited<ReturnType<typeof startCloud>>;
+export async function startCloud() {
+  return cloudOn(await Router.start(), scratchFolder());
+}
 
 export interface SapiomOptions extends Options {
   signedIn?: boolean;
@@ -48,21 +26,7 @@ export interface SapiomOptions extends Options {
 export async function startSapiom({ signedIn = true, flags = [], entry, ...options }: SapiomOptions = {}) {
   const cloud = options.cloud ?? (await startCloud());
   const home = scratchFolder();
-  const fake = { appURL: cloud.url, apiURL: cloud.url, ...(signedIn && { credentials: CREDENTIALS }), ...entry };
-  writeFiles(home, {
-    '.gitconfig': CLONE_OVER_HTTP,
-    '.sapiom/credentials.json': JSON.stringify({ currentEnvironment: 'fake', environments: { fake } }),
-  });
-  const env = {
-    HOME: home,
-    USERPROFILE: home,
-    GIT_CONFIG_NOSYSTEM: '1',
-    // Named here too, so that not even a damaged file leads to a preset's hosts.
-    SAPIOM_ENVIRONMENT: 'fake',
-    npm_config_registry: `${cloud.url}/npm`,
-    BROWSER: `"${process.execPath}" --eval 0`,
-    ...options.env,
-  };
+  const env = { ...homeFor(cloud, home, { ...(signedIn && { credentials: CREDENTIALS }), ...entry }), ...options.env };
   const server = await startServer(['--tools', 'sapiom', ...flags], { ...options, env });
   return {
     ...server,

@@ -7,17 +7,20 @@ import type { z } from 'zod';
 
 export const API_KEY = 'sk_test_4f9a1c';
 
+/** Its shape is the route's to know. */
+type Parsed = ReturnType<typeof JSON.parse>;
+
 export interface Seen {
   method: string;
   /** With its query, still encoded. */
   path: string;
   headers: IncomingHttpHeaders;
-  body?: ReturnType<typeof JSON.parse>;
+  body?: Parsed;
 }
 
 export interface Call extends Seen {
-  params: Record<string, string>;
-  query: Record<string, string>;
+  params: Parsed;
+  query: Parsed;
   bytes: Buffer;
   /** For a handler that answers by itself. It then returns `ANSWERED`. */
   response: ServerResponse;
@@ -71,12 +74,12 @@ export class Router {
   private readonly routes: { pattern: RegExp; rules: Rules; handler: Handler }[] = [];
   private readonly intercepts: { pattern: RegExp; handler: Handler; times: number }[] = [];
 
-  static async start() {
+  static async start(atEnd: (close: () => void) => void = onTestFinished) {
     const router = new Router();
     const server = createServer((request, response) => void router.serve(request, response));
     await once(server.listen(0, '127.0.0.1'), 'listening');
     router.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-    onTestFinished(() => {
+    atEnd(() => {
       server.close().closeAllConnections();
       if (router.faults.length) throw new Error(`The fake cloud objects:\n${router.faults.join('\n')}`);
     });

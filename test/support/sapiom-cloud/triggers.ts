@@ -65,8 +65,9 @@ export function triggers(router: Router, definitions: Definitions, executions: E
   const all: Trigger[] = [];
   const receipts = new Map<string, { receiptId: string; outcome?: string }>();
   const add = (slug: string, settings: z.output<typeof TRIGGER>) => {
-    all.unshift(triggerOf(String(701 + all.length), definitions.bySlug(slug).slug, settings));
-    return all[0];
+    const trigger = triggerOf(String(701 + all.length), definitions.bySlug(slug).slug, settings);
+    all.unshift(trigger);
+    return trigger;
   };
   const byId = (id: string) =>
     found(
@@ -159,9 +160,8 @@ export function triggers(router: Router, definitions: Definitions, executions: E
   });
   router.on('POST /hooks/:publicId', { key: 'none', body: OBJECT }, ({ params, headers, bytes, body }) => {
     const trigger = all.find(({ summary }) => summary.publicId === params.publicId && summary.status === 'active');
-    const [timestamp, id, signature] = ['timestamp', 'event-id', 'signature'].map((name) =>
-      String(headers[`x-sapiom-${name}`]),
-    );
+    const header = (name: string) => String(headers[`x-sapiom-${name}`]);
+    const [timestamp, id, signature] = [header('timestamp'), header('event-id'), header('signature')];
     const signs = (secret: string) =>
       createHmac('sha256', secret).update(`${timestamp}.${id}.`).update(bytes).digest('hex') === signature;
     const isFresh = Math.abs(Date.now() - Number(timestamp)) <= 300_000;
