@@ -1,4 +1,4 @@
-import { Client } from '@modelcontextprotocol/client';
+import { Client, type Transport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 
 export const SERVER = 'dist/sapwright.js';
@@ -25,6 +25,18 @@ export async function connect(
   approve?: () => Promise<boolean>,
   env?: Record<string, string>,
 ): Promise<Connected> {
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args: [SERVER, ...args],
+    env: { BROWSER: 'none', ...env },
+  });
+  return { ...(await clientOn(transport, approve)), pid: transport.pid ?? 0 };
+}
+
+export async function clientOn(
+  transport: Transport,
+  approve?: () => Promise<boolean>,
+): Promise<Omit<Connected, 'pid'>> {
   const client = new Client(
     { name: 'sapwright-script', version: '1' },
     { capabilities: approve ? { elicitation: {} } : {} },
@@ -34,17 +46,11 @@ export async function connect(
       action: 'accept',
       content: { value: await approve() },
     }));
-  const transport = new StdioClientTransport({
-    command: process.execPath,
-    args: [SERVER, ...args],
-    env: { BROWSER: 'none', ...env },
-  });
   await client.connect(transport);
   let calls = 0;
   return {
     client,
     callCount: () => calls,
-    pid: transport.pid ?? 0,
     async call(name, args = {}) {
       calls++;
       const { content, isError } = await client.callTool({ name, arguments: args });

@@ -1,7 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { writeTable } from '../../src/files/table-file.ts';
 import { connect } from '../client.ts';
-import { commitsIn, scratchFile } from './probes.ts';
+import { commitsIn, scratchFile, sheetFile } from './probes.ts';
 import { atMost, type Row, timed } from './row.ts';
 
 const SESSIONS = 5;
@@ -16,7 +15,13 @@ const STEPS = [
   { set: { Description: '{{Description}}' } },
   { key: 'Save' },
 ];
-const FLOW = { name: 'rename', key: 'Material', steps: STEPS };
+export const FLOW = { name: 'rename', key: 'Material', steps: STEPS };
+
+/** A sheet for FLOW. The simulator knows its first 500 materials. */
+export function renamings(count: number, extension: string): Promise<string> {
+  const rows = Array.from({ length: count }, (_, index) => [`MAT-${`${index + 1}`.padStart(3, '0')}`, `Part ${index}`]);
+  return sheetFile(extension, ['Material', 'Description'], rows);
+}
 
 export async function flows(): Promise<Row[]> {
   const { calls, questions, commits } = await renameAll(200, 1, []);
@@ -42,15 +47,7 @@ async function renameAll(
   parallel: number,
   flags: string[],
 ): Promise<{ calls: number; questions: number; commits: number; ms: number }> {
-  const [data, log] = [scratchFile('xlsx'), scratchFile('jsonl')];
-  const rows = Array.from({ length: count }, (_, index) => [`MAT-${`${index + 1}`.padStart(3, '0')}`, `Part ${index}`]);
-  await writeTable(data, {
-    columns: ['Material', 'Description'].map((name) => ({ name, title: name })),
-    rows: (async function* () {
-      yield rows;
-    })(),
-    receipt: () => [],
-  });
+  const [data, log] = [await renamings(count, 'xlsx'), scratchFile('jsonl')];
   let questions = 0;
   const approve = (): Promise<boolean> => delay(300, ++questions > 0);
   const env = { SAPWRIGHT_HOME: scratchFile('home') };

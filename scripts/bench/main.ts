@@ -1,4 +1,7 @@
 // Prints a Markdown table. `npm run bench -- screens` runs one group.
+import { commandLine } from './command-line.ts';
+import { everyTool } from './every-tool.ts';
+import { growth } from './growth.ts';
 import { map } from './map.ts';
 import { HEADER, printRows } from './row.ts';
 import { sapiom } from './sapiom.ts';
@@ -8,7 +11,18 @@ import { sidecar } from './sidecar.ts';
 import { startUp } from './start-up.ts';
 import { tables } from './tables.ts';
 
-const GROUPS = { 'start-up': startUp, screens, tables, flows, sidecar, map, sapiom };
+const GROUPS = {
+  'start-up': startUp,
+  screens,
+  tables,
+  flows,
+  sidecar,
+  map,
+  sapiom,
+  'every-tool': everyTool,
+  'command-line': commandLine,
+  growth,
+};
 const wanted = process.argv.slice(2);
 
 console.log(HEADER);

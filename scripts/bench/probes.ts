@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { writeTable } from '../../src/files/table-file.ts';
 import { timed } from './row.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'sapwright-bench-'));
@@ -11,6 +12,19 @@ let files = 0;
 
 export function scratchFile(extension: string): string {
   return join(folder, `${++files}.${extension}`);
+}
+
+/** An .xlsx has the rows on its worksheet "Data". */
+export async function sheetFile(extension: string, names: string[], rows: string[][]): Promise<string> {
+  const file = scratchFile(extension);
+  await writeTable(file, {
+    columns: names.map((name) => ({ name, title: name })),
+    rows: (async function* () {
+      yield rows;
+    })(),
+    receipt: () => [],
+  });
+  return file;
 }
 
 /** Extra certificates would slow Node's own start and flatter the ratios. */
@@ -44,4 +58,10 @@ export function memoryOf(pid: number, which: 'VmRSS' | 'VmHWM'): number | undefi
   return existsSync(file)
     ? Number(new RegExp(`${which}:\\s*(\\d+)`).exec(readFileSync(file, 'utf8'))?.[1]) / 1024
     : undefined;
+}
+
+/** The CPU time of a process's main thread so far, in ms. Only Linux tells; elsewhere this is the clock. */
+export function cpuTimeOf(pid: number): number {
+  const file = `/proc/${pid}/schedstat`;
+  return existsSync(file) ? Number.parseInt(readFileSync(file, 'utf8')) / 1e6 : performance.now();
 }

@@ -5,12 +5,11 @@ import { commonFiles } from '../../src/sapiom/authoring/templates/common.ts';
 import { greeter } from '../../src/sapiom/authoring/templates/default.ts';
 import { type Connected, connect } from '../client.ts';
 import { memoryOf, scratchFile } from './probes.ts';
-import { atMost, percentile, type Row, skipped, timed } from './row.ts';
+import { atMost, median, type Row, skipped, timed } from './row.ts';
 
 const EDITS = 5;
 const RUNS = 100;
 const SOURCE = greeter('bench');
-const median = (values: number[]): number => percentile(values, 0.5);
 const ms = (value: number): string => `${value.toFixed(0)} ms`;
 
 export async function sapiom(): Promise<Row[]> {

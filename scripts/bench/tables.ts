@@ -1,7 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { connect, SERVER } from '../client.ts';
+import { connect } from '../client.ts';
 import { comCalls, memoryOf, scratchFile, sum } from './probes.ts';
 import { atMost, type Row, skipped, timed } from './row.ts';
+import { simulatorApart } from './served.ts';
 
 const SIZES = [12_000, 120_000];
 /** FBL1N in the simulator. */
@@ -45,8 +46,9 @@ async function exportOf(
   request: object,
 ): Promise<{ toolCalls: number; calls: number; ms: number; memory?: number }> {
   const log = scratchFile('jsonl');
-  const simulator = `"${process.execPath}" ${SERVER} simulate --demo-option items=${items} --demo-log "${log}"`;
-  const { client, call, pid, callCount } = await connect(['--bridge-command', simulator]);
+  const { client, call, pid, callCount } = await connect(
+    simulatorApart('--demo-option', `items=${items}`, '--demo-log', log),
+  );
   await call('sap_act', { steps: RUN_REPORT });
   let [receipt, ms] = ['', 0];
   const calls = await comCalls(log, async () => {

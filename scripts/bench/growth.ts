@@ -1,0 +1,54 @@
+// The same work at the usual size and at ten times that, by the server's CPU time.
+import { atMost, type Row } from './row.ts';
+import { costOf, serve, simulatorApart, TRANSPORTS, type TransportName } from './served.ts';
+import { INPUTS, type Input, type Sized } from './sized-inputs.ts';
+
+const FACTOR = 10;
+/** Cold code would make the usual size look slow, and so flatter the ratio. */
+const WARM_UP_ROUNDS = 2;
+
+export async function growth(): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (const input of INPUTS) rows.push(...(await growthOf(input)));
+  return rows;
+}
+
+async function growthOf(input: Input): Promise<Row[]> {
+  const { unit, usual: size, rounds } = input;
+  const [usual, large] = [await input.at(size), await input.at(size * FACTOR)];
+  const runs: { transport: TransportName; from: number[]; to: number[] }[] = [];
+  for (const transport of TRANSPORTS) {
+    const from = await leastTimes(transport, input, usual, rounds + WARM_UP_ROUNDS);
+    runs.push({ transport, from, to: await leastTimes(transport, input, large, rounds) });
+  }
+  const sizes = [size * FACTOR, size].map((count) => count.toLocaleString('en-US')).join(' against ');
+  return Object.keys(usual.cases).map((name, index) => {
+    const pairs = runs.map(({ transport, from, to }) => ({ transport, from: from[index] ?? 0, to: to[index] ?? 0 }));
+    const worst = Math.max(...pairs.map(({ from, to }) => to / from));
+    const note = pairs.map(({ transport, from, to }) => `${transport} ${to.toFixed(0)} against ${from.toFixed(0)} ms`);
+    return atMost(`${sizes} ${unit}: ${name}`, worst, FACTOR, 'x', note.join(', '));
+  });
+}
+
+/** For each case, its quickest round. */
+async function leastTimes(
+  transport: TransportName,
+  { prepare }: Input,
+  sized: Sized,
+  rounds: number,
+): Promise<number[]> {
+  const server = await serve(transport, simulatorApart(...sized.simulator), sized);
+  const times: number[] = [];
+  try {
+    await server.call('sap_connect_existing');
+    await prepare?.(server.call);
+    for (const run of Object.values(sized.cases)) {
+      const samples: number[] = [];
+      while (samples.length < rounds) samples.push((await costOf(server, () => run(server.call))).cpu);
+      times.push(Math.min(...samples));
+    }
+  } finally {
+    await server.close();
+  }
+  return times;
+}
