@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { Code } from '../../bridge/errors.ts';
 import { findings, sapwright } from '../support/cli.ts';
 import { readLog, scratchFolder } from '../support/server.ts';
 
@@ -9,6 +10,15 @@ const demo = (...switches: string[]) => ['--demo', ...switches.flatMap((each) =>
 async function doctor(flags: string[], folder?: string) {
   const { code, stdout } = await sapwright(['doctor', ...flags], { folder });
   return { code, stdout, checks: findings(stdout) };
+}
+
+/** The flags for a sidecar that gives these answers, and then the last again. */
+function discovering(...results: object[]) {
+  const file = join(scratchFolder(), 'recording.jsonl');
+  const answers = results.map((result) => ({ method: 'discover', params: { host: true }, result }));
+  const lines = [{ format: 'sapwright-recording', version: 1 }, ...answers];
+  writeFileSync(file, lines.map((line) => JSON.stringify(line)).join('\n'));
+  return ['--replay', file];
 }
 
 describe('doctor', () => {
@@ -53,15 +63,18 @@ describe('doctor', () => {
     [false, false, /^ok/],
   ])('tells elevation %s from that of SAP Logon, %s', async (elevated, theirs, finding) => {
     const host = { elevated, programs: [{ name: 'saplogon.exe', elevated: theirs }], settings: {} };
-    const file = join(scratchFolder(), 'recording.jsonl');
-    const lines = [
-      { format: 'sapwright-recording', version: 1 },
-      { method: 'discover', params: { host: true }, result: { engines: [], host } },
-    ];
-    writeFileSync(file, lines.map((line) => JSON.stringify(line)).join('\n'));
-    const { checks } = await doctor(['--replay', file]);
+    const { checks } = await doctor(discovering({ engines: [], host }));
     expect(checks['SAP GUI']).toMatch(/^FAIL saplogon.exe is running, but cannot be reached/);
     expect(checks.Elevation).toMatch(finding);
+  });
+
+  it('waits for a person to confirm the scripting notice, but not for ever', async () => {
+    const engine = { name: 'SAPGUI', connections: [] };
+    const asking = { engines: [{ ...engine, error: { code: Code.retryLater, message: 'held' } }] };
+    const confirmed = { engines: [{ ...engine, version: { major: 8000, patch: 1 } }] };
+    expect((await doctor(discovering(asking, asking, confirmed))).checks['Client scripting']).toMatch(/^ok/);
+    const { checks } = await doctor([...discovering(asking), '--bridge-timeout', '1']);
+    expect(checks['Client scripting']).toMatch(/^FAIL SAP GUI does not answer/);
   });
 
   it('finds a stored Sapiom key, and does not show it', async () => {

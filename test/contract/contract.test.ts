@@ -22,7 +22,7 @@ describe.skipIf(noWine)(`the sidecar under Wine${noWine ? ` (skipped: ${noWine})
     rmSync(RECORDINGS, { recursive: true, force: true });
     mkdirSync(RECORDINGS);
   });
-  for (const test of record ? recorded : CASES) it(test.name, () => onWine(test, record));
+  for (const test of record ? recorded : CASES) it(test.name, () => onWine(test, record), 300_000);
 });
 
 describe('a recording of the sidecar', () => {

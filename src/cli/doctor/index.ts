@@ -1,11 +1,16 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { Bridge } from '../../../bridge/client.ts';
+import { Code } from '../../../bridge/errors.ts';
 import type { Result } from '../../../bridge/protocol.ts';
+import { connectionsOf } from '../../sap/desktop.ts';
 import { chooseChannel } from '../channel.ts';
 import type { Flags } from '../flags.ts';
 import { loadRules, type Rules } from '../policy.ts';
 import * as check from './checks.ts';
 import { liveReport } from './live.ts';
 
+const PATIENCE_S = 30;
+const POLL_MS = 500;
 const INDENT = `\n${' '.repeat(24)}`;
 
 /** Prints each check, and returns whether nothing stands in the way. */
@@ -22,7 +27,7 @@ export async function doctor(flags: Flags, live: boolean, version: string): Prom
   const channel = await chooseChannel(rules instanceof Error ? { ...flags, record: undefined } : flags);
   const bridge = new Bridge(channel, { deadlineMs: flags.bridgeTimeout && flags.bridgeTimeout * 1000, busyLimitMs: 0 });
   try {
-    const found = await bridge.request('discover', { host: true }).catch((error: Error) => error);
+    const found = await discover(bridge, flags).catch((error: Error) => error);
     show('Sidecar', found instanceof Error ? check.fail(found.message) : check.ok(farEnd(flags)));
     const { engines, host }: Result<'discover'> = found instanceof Error ? { engines: [] } : found;
     const showIfFound = (name: string, finding: check.Finding): void =>
@@ -42,6 +47,18 @@ export async function doctor(flags: Flags, live: boolean, version: string): Prom
     return false;
   } finally {
     await bridge.close();
+  }
+}
+
+/** SAP GUI may ask each new process whether it may attach, so running the doctor again would not help. */
+async function discover(bridge: Bridge, { bridgeTimeout = PATIENCE_S }: Flags): Promise<Result<'discover'>> {
+  const giveUpAt = Date.now() + bridgeTimeout * 1000;
+  for (let round = 0; ; round++) {
+    const found = await bridge.request('discover', { host: true });
+    const parts = [...found.engines, ...connectionsOf(found.engines).flatMap(({ sessions }) => sessions)];
+    if (!parts.some(({ error }) => error?.code === Code.retryLater) || Date.now() > giveUpAt) return found;
+    if (round === 0) console.error('Waiting for SAP GUI. If it asks whether a script may attach, confirm that.');
+    await delay(POLL_MS);
   }
 }
 

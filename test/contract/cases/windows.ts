@@ -68,7 +68,7 @@ export const windowCases: Case[] = [
   },
   {
     name: 'passes what "doctor --live" asks of a real session',
-    options: { start: 'MM03' },
+    scene: 'grid-scene.json',
     async run(sap) {
       const [[target], [{ version }]] = [await sap.targets(), await sap.engines()];
       const outcomes = [];
