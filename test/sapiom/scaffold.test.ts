@@ -103,3 +103,11 @@ test('reports an install that worked, and goes on without git', async () => {
   expect(await scaffold()).toMatchObject({ dependenciesInstalled: true, gitInitialized: false });
   expect(read('ran').trim()).toBe('install');
 });
+
+test("the registry in the user's .npmrc is asked, and is not copied into the project", async () => {
+  const { host } = await start();
+  const npmrc = join(writeFiles(scratchFolder(), { npmrc: `registry=http://${host}/` }), 'npmrc');
+  const { scaffold, read, dir } = await start({ npm_config_registry: '', npm_config_userconfig: npmrc });
+  await scaffold();
+  expect([read('package.json').includes('9.8.7'), existsSync(join(dir, '.npmrc'))]).toEqual([true, false]);
+});

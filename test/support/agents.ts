@@ -5,7 +5,10 @@ import { scratchFolder, startServer } from './server.ts';
 export function writeFiles(dir: string, files: Record<string, string | object>) {
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(dir, path)), { recursive: true });
-    writeFileSync(join(dir, path), typeof content === 'string' ? content : JSON.stringify(content));
+    writeFileSync(
+      join(dir, path),
+      typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content),
+    );
   }
   return dir;
 }

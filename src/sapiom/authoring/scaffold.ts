@@ -10,7 +10,6 @@ import { runCommand } from './spawn.ts';
 import { commonFiles } from './templates/common.ts';
 import { TEMPLATES } from './templates/index.ts';
 
-const NPM_REGISTRY = process.env.npm_config_registry ?? '';
 const KNOWN_VERSIONS = { '@sapiom/agent': '0.14.0', '@sapiom/tools': '0.44.0' };
 const INSTALL = 'npm install --include=dev --no-audit --no-fund --fetch-retries=0 --fetch-timeout=30000';
 
@@ -31,10 +30,11 @@ export async function scaffold(dir: string, template: string, signal?: AbortSign
     throw new SapiomError('UNKNOWN_TEMPLATE', `There is no template "${template}".`, { hint });
   }
   requireEmptyTarget(targetDir);
-  const registry = registryUrl();
+  const given = process.env['npm_config_@sapiom:registry'] || process.env.npm_config_registry;
+  const registry = registryUrl(given || (await configuredRegistry(signal)));
   const files = {
     ...commonFiles(projectName, template, await latestVersions(registry, signal)),
-    ...(registry !== NPM_REGISTRY && { '.npmrc': `@sapiom:registry=${registry}\n` }),
+    ...(given && registry && { '.npmrc': `@sapiom:registry=${registry}\n` }),
     ...ownFiles(projectName),
   };
   // The folder may have been filled while the registry was asked.
@@ -51,14 +51,19 @@ export async function scaffold(dir: string, template: string, signal?: AbortSign
   return { targetDir, template, projectName, gitInitialized, dependenciesInstalled };
 }
 
-/** Without a password, since it goes into a file that is committed. */
-function registryUrl(): string {
-  const given = process.env['npm_config_@sapiom:registry'] || process.env.npm_config_registry || NPM_REGISTRY;
-  const { origin, pathname } = new URL(given);
-  return (origin + pathname).replace(/\/+$/, '');
+async function configuredRegistry(signal?: AbortSignal): Promise<string> {
+  const options = { shell: true, limitMs: 10_000, signal };
+  return (await runCommand('npm config get registry --loglevel=error', [], options)).output.trim();
 }
 
-async function latestVersions(registry: string, signal?: AbortSignal): Promise<Record<string, string>> {
+/** Without a password, since it may go into a file that is committed. */
+function registryUrl(text: string): string | undefined {
+  const url = URL.parse(text);
+  return url ? (url.origin + url.pathname).replace(/\/+$/, '') : undefined;
+}
+
+async function latestVersions(registry?: string, signal?: AbortSignal): Promise<Record<string, string>> {
+  if (!registry) return KNOWN_VERSIONS;
   const versions = Object.entries(KNOWN_VERSIONS).map(async ([name, known]) => {
     const url = `${registry}/${encodeURIComponent(name)}/latest`;
     const answer = await exchange(url, { deadlineMs: 5000, signal }).catch(() => signal?.throwIfAborted());

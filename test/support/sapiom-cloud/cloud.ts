@@ -1,9 +1,10 @@
+import { writeFiles } from '../agents.ts';
 import { account } from './account.ts';
 import { appLinks } from './app-links.ts';
 import { decisions } from './decisions.ts';
 import { CLONE_OVER_HTTP, definitions } from './definitions.ts';
 import { executions } from './executions.ts';
-import { repositories, writeFiles } from './repositories.ts';
+import { repositories } from './repositories.ts';
 import { type Router, refusal } from './router.ts';
 import { sandboxes } from './sandboxes.ts';
 import { triggers } from './triggers.ts';

@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { mkdirSync, mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeFiles } from '../agents.ts';
 import { ANSWERED, type Call, type Router, reply } from './router.ts';
 
 const ENV = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' };
@@ -8,14 +9,6 @@ const ENV = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' };
 export function git(dir: string, ...args: string[]) {
   const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
   return execFileSync('git', [...identity, '-C', dir, ...args], { env: ENV, encoding: 'utf8', stdio: 'pipe' }).trim();
-}
-
-export function writeFiles(dir: string, files: Record<string, string | Buffer>) {
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(dir, name)), { recursive: true });
-    writeFileSync(join(dir, name), content);
-  }
-  return dir;
 }
 
 export function commitAll(dir: string) {
