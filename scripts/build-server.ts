@@ -19,6 +19,13 @@ const httpApart: Plugin = {
     ),
 };
 
+/** `z` holds zod's messages in every language, a quarter of what start-up reads. English is imported apart. */
+const englishOnly: Plugin = {
+  name: 'english-only',
+  setup: (build) =>
+    build.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({ contents: 'export {};' })),
+};
+
 mkdirSync('dist', { recursive: true });
 for (const file of readdirSync('dist')) if (file.endsWith('.js')) rmSync(`dist/${file}`);
 
@@ -37,7 +44,7 @@ await build({
   alias: { '@modelcontextprotocol/server/_shims': './scripts/sdk-shims.ts' },
   // write-file-atomic seeds its temporary names with it.
   define: { __filename: 'import.meta.url' },
-  plugins: [httpApart],
+  plugins: [httpApart, englishOnly],
   banner: { js: BANNER },
   logLevel: 'warning',
 });
