@@ -70,15 +70,16 @@ export type Failure = z.infer<typeof failure>;
  */
 export type Value = Scalar | null | { object: true } | { error: Failure } | Value[];
 
-const value: z.ZodType<Value> = z.union([
-  z.string(),
-  z.number(),
-  z.boolean(),
-  z.null(),
-  z.array(z.lazy(() => value)),
-  z.object({ object: z.literal(true) }),
-  z.object({ error: failure }),
-]);
+/** Values and tree nodes come by the thousand, so they are checked in place where zod would copy each. */
+function isValue(value: unknown): value is Value {
+  if (Array.isArray(value)) return value.every(isValue);
+  if (isRecord(value)) return value.object === true || failure.safeParse(value.error).success;
+  return value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value);
+}
+
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
 
 /** What `tree` accepts. `Selected` is absent because asking `GetObjectTree` for it can end SAP GUI 8.00. */
 export const TREE_PROPERTIES = [
@@ -117,10 +118,12 @@ export interface TreeNode {
   children?: TreeNode[];
 }
 
-const treeNode: z.ZodType<TreeNode> = z.object({
-  properties: z.record(z.string(), z.string()),
-  children: z.array(z.lazy(() => treeNode)).optional(),
-});
+function isTreeNode(node: unknown): node is TreeNode {
+  if (!isRecord(node) || !isRecord(node.properties)) return false;
+  const { properties, children = [] } = node;
+  const hasStrings = Object.values(properties).every((value) => typeof value === 'string');
+  return hasStrings && Array.isArray(children) && children.every(isTreeNode);
+}
 
 const session = z.object({
   /** `/app/con[0]/ses[0]`. Empty if even that could not be read. */
@@ -189,8 +192,8 @@ export const results = {
    * One value for each operation that ran; `set` gives null. With `stopped`, the last one is the failed `set` or
    * `call`, or what the failed `assert` read.
    */
-  run: z.object({ values: z.array(value), stopped: z.boolean() }),
-  tree: z.object({ root: treeNode, walked: z.boolean() }),
+  run: z.object({ values: z.array(z.custom<Value>(isValue)), stopped: z.boolean() }),
+  tree: z.object({ root: z.custom<TreeNode>(isTreeNode), walked: z.boolean() }),
   capture: z.object({ png: z.string(), method: z.enum(['hardcopy', 'printwindow']) }),
 } satisfies Record<Method, z.ZodType>;
 export type Result<M extends Method> = z.infer<(typeof results)[M]>;
