@@ -41,12 +41,14 @@ export function documentsOf(flow: Flow, data: Data): Document[] {
 class Builder {
   private readonly problems: string[] = [];
   private readonly readers = new Map<string, Reader>();
+  private readonly spellings = new Map<string, string>();
   private readonly uses: Use[];
   /** By `keyOf`: each column's own spelling, and its first use. */
   private readonly columns: Map<string, Use>;
   private readonly keys: string[];
   private readonly secrets: string[];
   private readonly openers: string[];
+  private readonly header: Set<string>;
 
   constructor(
     private readonly flow: Flow,
@@ -61,6 +63,7 @@ class Builder {
     this.keys = keyColumnsOf(flow);
     this.secrets = this.named(({ column, target }) => isSecret(column) || isSecret(target));
     this.openers = this.named(({ chooses, line }) => chooses !== undefined && line === undefined);
+    this.header = new Set([...this.keys, ...this.named(({ line }) => line === undefined)]);
   }
 
   build(): Document[] {
@@ -85,11 +88,10 @@ class Builder {
       const isCode = use.finds && !use.form && typeof value === 'object' && /^\d+$/.test(plainOf(value));
       return isCode ? plainOf(value) : value;
     });
-    const header = new Set([...this.keys, ...this.named(({ line }) => line === undefined)]);
     const isDeclared = (this.flow.key ?? this.flow.group_by) !== undefined;
     const shared = [...this.columns.values()].flatMap((use) => {
       const chooses = isDeclared && this.keys.includes(use.column) ? 'in a key' : undefined;
-      return header.has(use.column) ? [[use.column, this.needed(rows, { ...use, chooses })] as const] : [];
+      return this.header.has(use.column) ? [[use.column, this.needed(rows, { ...use, chooses })] as const] : [];
     });
     const common = Object.fromEntries(shared);
     const lines = rows.map((row) => {
@@ -156,7 +158,9 @@ class Builder {
   }
 
   private spelt(column: string): string {
-    return this.columns.get(keyOf(column))?.column ?? column;
+    const spelling = this.spellings.get(column) ?? this.columns.get(keyOf(column))?.column ?? column;
+    this.spellings.set(column, spelling);
+    return spelling;
   }
 }
 

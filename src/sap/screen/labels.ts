@@ -8,7 +8,7 @@ const SELECT_OPTION_BUTTON = /^%_(.+)_%_APP_%-VALU_PUSH$/;
 
 /** Gives the children of a container, and of all below it, their labels and boxes. */
 export function labelElements(container: Element, outerBoxes: Element[] = []): void {
-  if (container.kind === 'table' || container.kind === 'menu') return;
+  if (container.kind === 'table' || container.kind === 'menu' || container.children.length === 0) return;
   const children = container.children.filter(({ cell }) => !cell);
   for (const line of linesOf(children)) labelLine(line);
   labelSelectOptions(children);
@@ -45,12 +45,11 @@ function labelLine(line: Element[]): void {
   };
   for (const [index, element] of line.entries()) {
     const previous = line[index - 1];
-    const next = line.slice(index + 1).find(({ kind }) => kind !== 'button');
     if (element.kind === 'text' && previous && isBareSwitch(previous) && !caption) {
       applyCaption(element, [previous]);
     } else if (
       element.kind === 'text' ||
-      ((previous !== caption || !caption) && isCaptionField(element, previous, next))
+      ((previous !== caption || !caption) && isCaptionField(element, previous, nextBesideButtons(line, index)))
     ) {
       close(element);
     } else if (previous?.kind === 'field' && isPlainOutput(element) && (caption || !isPlainOutput(previous))) {
@@ -63,6 +62,12 @@ function labelLine(line: Element[]): void {
     }
   }
   close();
+}
+
+function nextBesideButtons(line: Element[], index: number): Element | undefined {
+  let next = index + 1;
+  while (line[next]?.kind === 'button') next++;
+  return line[next];
 }
 
 function takesCaption(element: Element): boolean {

@@ -72,26 +72,16 @@ export class Targets {
     if (exact.length > 0) return exact;
 
     const name = plain(withoutKeyHint(target));
-    const is = (text = ''): boolean => text !== '' && plain(text) === name;
-    const candidates = this.candidates(wanted);
-    const matches = candidates.filter((element) =>
-      element.kind === 'menu'
-        ? false
-        : [
-            element.name,
-            lastSegment(element),
-            element.label,
-            element.sharedCaption,
-            element.tooltip,
-            element.defaultTooltip,
-          ].some(is),
-    );
+    const is = (text: string): boolean => text !== '' && plain(text) === name;
+    const matches = (namesOn(this.screen).get(name) ?? []).filter(({ kind }) => wanted.kinds.includes(kind));
     // The Save button's tooltip often repeats the text of another button, which is then the one that is meant.
     const written = matches.filter(({ kind, text }) => (kind === 'button' || kind === 'tab') && is(text));
     if (written.length > 0 && !matches.some(({ kind }) => FIELD_KINDS.includes(kind))) return written;
     if (matches.length > 0) return matches;
     const path = target.split('>').map(menuName).join('>');
-    return candidates.filter((menu) => menu.kind === 'menu' && menuPath(menu).map(menuName).join('>') === path);
+    return this.candidates(wanted).filter(
+      (menu) => menu.kind === 'menu' && menuPath(menu).map(menuName).join('>') === path,
+    );
   }
 
   describe(element: Element): string {
@@ -121,6 +111,22 @@ export class Targets {
     const more = elements.length - listed.length;
     return [...listed, ...(more > 0 ? [`and ${more} more`] : [])].join('; ');
   }
+}
+
+const namesByScreen = new WeakMap<Screen, Map<string, Element[]>>();
+
+/** The elements that go by each plain name, in screen order. Menu items go by their paths instead. */
+function namesOn(screen: Screen): Map<string, Element[]> {
+  const known = namesByScreen.get(screen);
+  if (known) return known;
+  const names = new Map<string, Element[]>();
+  for (const element of screen.elements.filter(({ kind }) => kind !== 'menu')) {
+    const { name, label, sharedCaption = '', tooltip, defaultTooltip } = element;
+    const texts = [name, lastSegment(element), label, sharedCaption, tooltip, defaultTooltip].filter(Boolean);
+    for (const text of new Set(texts.map(plain))) (names.get(text) ?? names.set(text, []).get(text))?.push(element);
+  }
+  namesByScreen.set(screen, names);
+  return names;
 }
 
 /** An ID without what shifts with the layout: subscreen numbers and column positions. */
