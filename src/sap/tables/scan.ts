@@ -39,6 +39,7 @@ export class Scan {
   typing: Typing;
   private finder = new UnitFinder([], []);
   private read: Column[] = [];
+  private positions = new Map<Column, number>();
 
   constructor(
     readonly driver: Driver,
@@ -49,7 +50,7 @@ export class Scan {
   }
 
   cell(line: Line, column: Column): Shown {
-    return line.cells[this.read.indexOf(column)] ?? null;
+    return line.cells[this.positions.get(column) ?? -1] ?? null;
   }
 
   /** What the line holds in each of the `unitCandidates`. */
@@ -62,6 +63,7 @@ export class Scan {
     const filter = filterOf(table, query.where ?? {});
     const settles = query.exact || filter.typed;
     this.read = [...new Set([...query.columns, ...filter.columns, ...(settles ? await this.furtherColumns() : [])])];
+    this.positions = new Map(this.read.map((column, position) => [column, position]));
     this.typing = new Typing(table, this.read, this.driver.notation);
     for (const column of filter.columns) this.seen.set(column, new Set());
 
@@ -75,7 +77,7 @@ export class Scan {
       const matches = records.filter((line) =>
         isMatch(
           (column) => this.cell(line, column),
-          (column) => line.keys?.[this.read.indexOf(column)] ?? undefined,
+          (column) => line.keys?.[this.positions.get(column) ?? -1] ?? undefined,
         ),
       );
       counts.matched += matches.length;

@@ -20,12 +20,21 @@ export class Sum {
   }
 }
 
+const ids = new WeakMap<string[], string>();
+
+/** All amounts of a line share one key, which is as long as the table is wide, so it is joined once. */
+function idOf(key: string[]): string {
+  const id = ids.get(key) ?? key.join('\0');
+  ids.set(key, id);
+  return id;
+}
+
 /** Sums by the values of some columns. */
 export class Sums {
   private readonly groups = new Map<string, { key: string[]; sum: Sum }>();
 
   add(key: string[], decimal: string): void {
-    const id = key.join('\0');
+    const id = idOf(key);
     let group = this.groups.get(id);
     if (!group) this.groups.set(id, (group = { key, sum: new Sum() }));
     group.sum.add(decimal);
@@ -36,7 +45,7 @@ export class Sums {
   }
 
   of(key: string[]): Sum {
-    return this.groups.get(key.join('\0'))?.sum ?? new Sum();
+    return this.groups.get(idOf(key))?.sum ?? new Sum();
   }
 
   /** The same amounts, split by only these positions of the key. */
