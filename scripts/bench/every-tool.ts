@@ -15,7 +15,7 @@ export async function everyTool(): Promise<Row[]> {
   const rows: Row[] = [];
   for (const transport of TRANSPORTS) {
     const sap = await serve(transport, ['--tools', 'core,classic', ...simulatorApart('--demo-option', 'sso=on')]);
-    rows.push(...(await toured(`SAP tools over ${transport}`, sap, sapTour, 10)));
+    rows.push(...(await toured(`SAP tools over ${transport}`, sap, sapTour, 7)));
     let closeCloud = (): void => {};
     const env = fakeCloud(await Router.start((close) => (closeCloud = close)));
     const sapiom = await serve(transport, ['--tools', 'sapiom'], { env });

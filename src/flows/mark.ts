@@ -3,10 +3,8 @@ import { approvedOnly } from '../sap/errors.ts';
 import { FlowError } from './errors.ts';
 import type { Item } from './ledger.ts';
 import { count, lineText, when } from './plan-text.ts';
-import type { Request, Surroundings } from './request.ts';
+import type { MARKS, Request, Surroundings } from './request.ts';
 import { withLedger } from './run.ts';
-
-export const MARKS = ['done', 'not_done'] as const;
 
 const MOST_MARKED = 50;
 

@@ -10,6 +10,8 @@ import type { FlowStore } from './store.ts';
 /** SAP allows six sessions for a logon unless it is set otherwise, and never more than this. */
 export const MOST_SESSIONS = 16;
 
+export const MARKS = ['done', 'not_done'] as const;
+
 export interface Surroundings {
   binding: Binding;
   work: Work;

@@ -4,11 +4,9 @@ import { type Data, dataOfFile, dataOfRecords, record, sheetSettings } from '../
 import { FlowError } from '../../flows/errors.ts';
 import { columnNames, columnsOf, type Flow, keyColumnsOf } from '../../flows/flow.ts';
 import { importNotes } from '../../flows/import/report.ts';
-import { MARKS, markRows } from '../../flows/mark.ts';
 import { stepsOfTrail, withNames } from '../../flows/recorded.ts';
-import { MOST_SESSIONS, type Surroundings } from '../../flows/request.ts';
+import { MARKS, MOST_SESSIONS, type Surroundings } from '../../flows/request.ts';
 import { has, report, resultPath } from '../../flows/result.ts';
-import { runFlow } from '../../flows/run.ts';
 import { FlowStore } from '../../flows/store.ts';
 import type { FlowStep } from '../../flows/template.ts';
 import { type Context, describedAs, type Reply, tool } from '../tool.ts';
@@ -61,10 +59,12 @@ mark: the user settles "check in SAP" rows of data.`,
     const data = await dataOf(flow, args, context);
     if (action === 'mark') {
       if (!as || (!rows && data.file)) throw new FlowError('mark needs rows, and as: "done" or "not_done".');
+      const { markRows } = await import('../../flows/mark.ts');
       return { text: await markRows({ flow, data, batch, rows: rows ?? [1], as }, surroundings) };
     }
     const request = { flow, data, mode: action, batch, parallel };
     const path = data.file || file ? resultPath(request, context.outputFolder, file) : undefined;
+    const { runFlow } = await import('../../flows/run.ts');
     const result = await runFlow(request, surroundings);
     const isError = result.stop !== undefined || !has(result, 'done', 'skipped', 'ready', 'no commit');
     return { text: await report(result, path), isError, cause: result.stop?.text ?? 'No row got through.' };
