@@ -3,7 +3,8 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join, resolve } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { agentSource, ending, startAuthoring, writeFiles } from '../support/agents.ts';
+import { agentSource, ending, startAuthoring } from '../support/agents.ts';
+import { writeFiles } from '../support/files.ts';
 import { scratchFolder } from '../support/server.ts';
 
 const DONE = ending('return terminate();');

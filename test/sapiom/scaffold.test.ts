@@ -4,7 +4,8 @@ import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { startAuthoring, writeFiles } from '../support/agents.ts';
+import { startAuthoring } from '../support/agents.ts';
+import { writeFiles } from '../support/files.ts';
 import { scratchFolder } from '../support/server.ts';
 
 /** A registry that knows one version of @sapiom/agent and has nothing to install. */

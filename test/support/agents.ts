@@ -1,17 +1,6 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import { writeFiles } from './files.ts';
 import { scratchFolder, startServer } from './server.ts';
-
-export function writeFiles(dir: string, files: Record<string, string | object>) {
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(dir, path)), { recursive: true });
-    writeFileSync(
-      join(dir, path),
-      typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content),
-    );
-  }
-  return dir;
-}
 
 /** An index.ts from the body of each step's `defineStep`. The first step is the entry. */
 export function agentSource(steps: Record<string, string>, before = '') {

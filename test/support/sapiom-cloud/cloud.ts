@@ -1,4 +1,4 @@
-import { writeFiles } from '../agents.ts';
+import { writeFiles } from '../files.ts';
 import { account } from './account.ts';
 import { appLinks } from './app-links.ts';
 import { decisions } from './decisions.ts';

@@ -4,7 +4,7 @@ import { CREDENTIALS } from './account.ts';
 import { type Cloud, cloudOn, homeFor } from './cloud.ts';
 import { Router } from './router.ts';
 
-export { writeFiles } from '../agents.ts';
+export { writeFiles } from '../files.ts';
 export { CREDENTIALS } from './account.ts';
 export { commitAll, git } from './repositories.ts';
 export { ANSWERED, API_KEY, found, Router, refusal, reply } from './router.ts';

@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeFiles } from '../agents.ts';
+import { writeFiles } from '../files.ts';
 import { ANSWERED, type Call, type Router, reply } from './router.ts';
 
 const ENV = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' };

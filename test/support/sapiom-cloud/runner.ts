@@ -1,7 +1,7 @@
 import { runLocal } from '../../../src/sapiom/authoring/run.ts';
 import { scratchFolder } from '../server.ts';
 import type { Run } from './executions.ts';
-import { writeFiles } from '../agents.ts';
+import { writeFiles } from '../files.ts';
 
 /** For `executions.execute`: really runs the files that were pushed, and holds each pause until its signal. */
 export function execute(run: Run, files: Record<string, string>) {
