@@ -23,6 +23,7 @@ export interface FlowFlags extends Flags, SessionFlags {
   unattended?: boolean;
   parallel?: number;
   result?: string;
+  evidence?: string;
   rows?: number[];
   as?: 'done' | 'not_done';
 }
@@ -42,6 +43,7 @@ export function addFlowCommands(program: Command): void {
     new Option('--unattended', 'never ask, and run only an approved plan (default: when there is no terminal)'),
     new Option('--parallel <sessions>', 'how many SAP sessions to work in').argParser(positive),
     new Option('--result <file>', 'the result workbook (default: a new name in the output folder)'),
+    new Option('--evidence <file>', 'also record the run for an auditor, as .docx or .html'),
   ]);
   add('approve', 'show the plan at a terminal, and keep your yes for an unattended run', []);
   add('mark', 'settle rows that are to be checked in SAP', [

@@ -2,6 +2,7 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { type Data, dataOfFile, dataOfRecords, sheetSettings } from '../flows/data.ts';
+import type { EvidenceFile } from '../flows/evidence/index.ts';
 import { columnsOf, type Flow } from '../flows/flow.ts';
 import { markRows } from '../flows/mark.ts';
 import { MOST_SESSIONS, type Result, type Surroundings } from '../flows/request.ts';
@@ -28,8 +29,13 @@ export async function run(name: string, flags: FlowFlags): Promise<number> {
   const mode = flags.check ? 'check' : 'run';
   const request = { ...(await load(name, flags)), mode, batch, parallel, unattended } as const;
   const path = flags.data || flags.result ? resultPath(request, outputFolder(flags), flags.result) : undefined;
-  const result = await inSap('sapwright run', flags, !unattended, (surroundings) => runFlow(request, surroundings));
-  console.log(printable(await report(result, path)));
+  const { result, receipt } = await inSap('sapwright run', flags, !unattended, async (surroundings) => {
+    const record = await startEvidence(request.flow, flags, surroundings);
+    const result = await runFlow(request, surroundings);
+    const unwritten = (error: Error): string[] => [`The evidence could not be written. ${error.message}`];
+    return { result, receipt: (await record?.finishAnywhere().catch(unwritten)) ?? [] };
+  });
+  console.log(printable([await report(result, path), ...receipt].join('\n')));
   return exitCodeOf(result);
 }
 
@@ -97,6 +103,17 @@ export async function load(name: string, flags: FlowFlags): Promise<{ flow: Flow
   const settings = sheetSettings.safeParse({ name: sheet, hidden, lastRow, encoding, separator, decimal, date });
   if (!settings.success) throw new Error(z.prettifyError(settings.error));
   return { flow, data: await dataOfFile(flow, resolve(flags.data), settings.data) };
+}
+
+async function startEvidence(
+  flow: Flow,
+  flags: FlowFlags,
+  { binding }: Surroundings,
+): Promise<EvidenceFile | undefined> {
+  if (!flags.evidence) return undefined;
+  const { EvidenceFile } = await import('../flows/evidence/index.ts');
+  const naming = { title: `Flow "${flow.name}"`, file: flags.evidence };
+  return (binding.services.witness = new EvidenceFile(binding.services, outputFolder(flags), naming));
 }
 
 function exitCodeOf(result: Result): number {

@@ -2,16 +2,20 @@
 import { OutcomeUnknown } from '../../bridge/errors.ts';
 import { MASK } from '../../bridge/secrets.ts';
 import type { Action } from '../guard/model.ts';
+import { MESSAGE_POPUP_PROGRAM } from '../guard/standard.ts';
 import type { Batch } from '../sap/batch.ts';
 import type { Services } from '../sap/binding.ts';
 import { Driver } from '../sap/driver.ts';
 import { SapError } from '../sap/errors.ts';
 import { fieldValue, isField, type Message, placeOf, type Screen } from '../sap/screen/model.ts';
 import type { Session } from '../sap/session.ts';
+import { hasMessage } from '../sap/steps/conditions.ts';
 import { type Report, runSteps } from '../sap/steps/run.ts';
+import type { Step } from '../sap/steps/schema.ts';
 import { contextOf } from '../sap/steps/trail.ts';
 import type { Work } from '../work/operation.ts';
 import type { PendingCommit, Question, Response } from '../work/question.ts';
+import { allSteps } from './flow.ts';
 import type { Item, Ledger } from './ledger.ts';
 import type { Plan } from './plan.ts';
 import type { Outcome, Request } from './request.ts';
@@ -58,6 +62,8 @@ export class Attempt extends Driver {
   private mayHaveSaved = false;
   private awaitsAnswer = false;
   private success?: Message;
+  /** Information in a popup after the last commit. Only the flow can tell whether it means success. */
+  private notice?: Message;
   private isReady = false;
   private readonly changes = new Map<string, NonNullable<Outcome['changes']>[number]>();
 
@@ -75,7 +81,8 @@ export class Attempt extends Driver {
     const rows = `Sheet row ${lines.map(({ number }) => number).join(', ')}`;
     this.witness?.worksOn(this, rows);
     await this.look();
-    const outcome = this.outcomeOf(await runSteps(this, steps));
+    const report = await runSteps(this, steps).finally(() => this.hideSecrets());
+    const outcome = this.outcomeOf(report);
     if (outcome.status === 'failed' || outcome.status === 'check in SAP')
       this.witness?.failed(this.work.title, `${outcome.status}: ${outcome.message}`, this.work, rows);
     if (this.setting.mode !== 'run' || outcome.status === 'no commit') return outcome;
@@ -93,6 +100,7 @@ export class Attempt extends Driver {
   override async act(action: Action, batch: Batch, onSent?: () => void): Promise<void> {
     const before = this.canShow ? this.screen : undefined;
     let isSent = false;
+    this.hideSecrets();
     try {
       await super.act(action, batch, () => {
         isSent = true;
@@ -105,6 +113,10 @@ export class Attempt extends Driver {
       if (isSent) await this.takeAnswer(before);
       this.cleared = undefined;
     }
+  }
+
+  private hideSecrets(): void {
+    this.setting.ledger.secrets.learn(this, this.item.document);
   }
 
   private async answer(question: Question): Promise<Response> {
@@ -130,10 +142,19 @@ export class Attempt extends Driver {
     const after = this.canShow ? this.screen : undefined;
     if (this.cleared) {
       this.mayHaveSaved ||= !(before && after && isRefusal(before, after));
-      this.success = undefined;
+      this.success = this.notice = undefined;
       this.awaitsAnswer = true;
+    } else if (before && after && after.level < before.level && before.program !== MESSAGE_POPUP_PROGRAM) {
+      // After Cancel or No, "Action was cancelled" is a message of the type S too.
+      this.awaitsAnswer = false;
     }
-    if (this.awaitsAnswer && after?.level === 0 && after.message?.type === 'S') this.success = after.message;
+    if (this.awaitsAnswer && after?.level === 0 && after.message?.type === 'S') this.success ??= after.message;
+    if (this.awaitsAnswer && after?.level && after.message?.type === 'I') {
+      const { message } = after;
+      const isExpected = ({ expect }: Step): boolean => Boolean(expect?.message && hasMessage(message, expect.message));
+      if (allSteps(this.item.document.steps).some(isExpected)) this.success = message;
+      else this.notice = message;
+    }
     this.awaitsAnswer &&= after !== undefined && after.level > 0;
     if (!this.cleared) return;
     const message = after?.message ? messageText(after.message) : IN_FLIGHT;
@@ -151,7 +172,7 @@ export class Attempt extends Driver {
     const said = this.success && messageText(this.success);
     if (this.mayHaveSaved) {
       const status = said && !stop ? 'done' : 'check in SAP';
-      return { ...facts, status, message: [said ?? NO_SUCCESS, stop].filter(Boolean).join(' ') };
+      return { ...facts, status, message: [said ?? unconfirmed(this.notice), stop].filter(Boolean).join(' ') };
     }
     const last = results.flatMap(({ messages }) => messages).at(-1);
     if (!stop && !this.context) return { read, status: 'no commit', message: last ? messageText(last) : '' };
@@ -167,6 +188,11 @@ function isRefusal(before: Screen, after: Screen): boolean {
   return [...before.byId.values()]
     .filter((field) => isField(field) && field.kind === 'field' && field.changeable && fieldValue(field))
     .every(({ id }) => after.byId.get(id)?.text.trim() !== '');
+}
+
+function unconfirmed(notice?: Message): string {
+  if (!notice) return NO_SUCCESS;
+  return `${NO_SUCCESS} A popup said ${JSON.stringify(notice.text)}. If that is its success, the flow needs {"expect": {"message": …}} after the commit.`;
 }
 
 function outsidePlan({ action, popup, changes }: PendingCommit): string {

@@ -27,6 +27,8 @@ const DATE_LIKE = /^(\d{4}([./-])\d\d?\2\d\d?|\d\d?([./-])\d\d?\3\d{4}|\d\d?\/\d
 /** A number whose format makes a code of it: `0010`, `123-456`, `MAT-001`. */
 const CODE_LIKE = /^0\d|\d[-/]\d|\p{L}-?\d/u;
 const AMOUNT_LIKE = /^[+-]?\d*[.,]\d+[+-]?$/;
+/** What a spreadsheet makes of a long number in a CSV file. */
+const SHORTENED = /^-?\d([.,]\d+)?E\+\d\d$/;
 const CODE_OR_AMOUNT = 'can be a code or an amount.';
 const TRUTH = /^(true|false)$/i;
 const TICKED = /^(x|true|yes|y|1|wahr|ja)$/i;
@@ -42,6 +44,7 @@ export function readerOf(column: string, cells: SheetCell[], declared: Form | un
     else if (form === 'date' && !parseDate(text, ISO)) dates.narrow(padded(text));
   }
   const hasFractions = texts.some((text) => decimals.readings(text).some((reading) => reading.includes('.')));
+  const isHalfConverted = form === 'date' && halfConverted(cells, texts);
 
   const refuse = (cell: SheetCell, problem: string): never => {
     const asText = declared ? '' : ` The flow can say what the column is, as in {"text": "{{${column}}}"}.`;
@@ -60,6 +63,13 @@ export function readerOf(column: string, cells: SheetCell[], declared: Form | un
     if (form === 'text') return text;
     if (form === 'checkbox')
       return TICKED.test(text) || (!UNTICKED.test(text) && refuse(cell, 'is neither yes nor no.'));
+    if (cell.type === 'text' && SHORTENED.test(text))
+      refuse(cell, 'is a long number that a spreadsheet has cut short. Format the column as text and enter it again.');
+    if (cell.type === 'date' && isHalfConverted)
+      refuse(
+        cell,
+        'may have day and month swapped: the dates after the 12th in its column are text. Enter them all alike.',
+      );
     if (cell.type === 'date' && form !== 'decimal')
       return cell.time ? refuse(cell, 'has a time too. Give the time a column of its own.') : { date: cell.date };
     if (form === 'date') {
@@ -74,7 +84,7 @@ export function readerOf(column: string, cells: SheetCell[], declared: Form | un
     if (form === 'decimal') {
       const decimal = only(cell, decimals.readings(text), 'an amount', '"decimal" (--sheet-decimal)');
       const mayBeCode = /^0\d/.test(text) || (/[.,]/.test(text) && !given.decimal && !hasFractions);
-      return mayBeCode && !declared ? refuse(cell, CODE_OR_AMOUNT) : { decimal };
+      return mayBeCode && !declared ? refuse(cell, CODE_OR_AMOUNT) : { decimal: decimal.replace(/\.0+$/, '') };
     }
     return cell.type === 'boolean' ? cell.value : text;
   };
@@ -87,6 +97,18 @@ function formOf(texts: string[]): Form | undefined {
   if (texts.some((text) => DATE_LIKE.test(text))) return 'date';
   if (texts.some(isAmount)) return 'decimal';
   return texts.length > 0 && texts.every((text) => TRUTH.test(text)) ? 'checkbox' : undefined;
+}
+
+/** A spreadsheet that expects the other order converts 03/04/2027 wrongly, and leaves 25/04/2027 as text. */
+function halfConverted(cells: SheetCell[], texts: string[]): boolean {
+  const dates = cells.flatMap((cell) => (cell.type === 'date' ? [cell.date.split('-').map(Number)] : []));
+  const isPastTwelve = (text: string): boolean => /^(\d\d?[./-])?(1[3-9]|[23]\d)[./-]/.test(text);
+  return (
+    texts.length > 0 &&
+    texts.every(isPastTwelve) &&
+    dates.every(([, , day = 0]) => day <= 12) &&
+    dates.some(([, month, day]) => month !== day)
+  );
 }
 
 function padded(date: string): string {

@@ -24,7 +24,7 @@ export function commitCover(commit: PendingCommit, { lines }: Document): Cover {
   const where = [system, client, user, transaction, program, screen];
   const words = [
     `${action} in ${transaction} (${program} ${screen})`,
-    popup && `in the popup ${JSON.stringify(popup.title)}`,
+    popup && `in the popup ${JSON.stringify(`${popup.title}: ${popup.text}`.replace(/: $/, ''))}`,
     message && `at the message ${message.code}`,
     transportRequest && `with transport request ${transportRequest}`,
   ];

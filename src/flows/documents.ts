@@ -9,7 +9,7 @@ import { sha256 } from '../work/audit.ts';
 import { plainOf, type Reader, readerOf, textOf } from './cells.ts';
 import type { Data } from './data.ts';
 import { FlowError, invalidRows } from './errors.ts';
-import { columnsOf, type Flow, keyColumnsOf } from './flow.ts';
+import { columnsOf, type Flow, hasKey, keyColumnsOf } from './flow.ts';
 import { fill, type Use, usesOf } from './template.ts';
 
 export interface Line {
@@ -22,7 +22,7 @@ export interface Line {
 export interface Document {
   lines: Line[];
   /** Such as `Row 14 (MAT-013)`. */
-  label: string;
+  readonly label: string;
   /** A hash of its key columns. */
   key: string;
   /** A hash of all its values, in whatever order its lines are. */
@@ -73,7 +73,7 @@ class Builder {
       const texts = groupBy.map((column) => textOf(row.cells[column] ?? BLANK));
       const blank = groupBy[texts.indexOf('')];
       if (blank) this.problems.push(`Row ${row.number}, ${blank}: it is blank, so the row belongs to no document.`);
-      const id = JSON.stringify(groupBy.length > 0 ? texts : row.number);
+      const id = JSON.stringify(groupBy.length > 0 ? texts.map(asKey) : row.number);
       if (!blank) (groups.get(id) ?? groups.set(id, []).get(id))?.push(row);
     }
     const documents = [...groups.values()].map((rows) => this.document(rows));
@@ -88,7 +88,7 @@ class Builder {
       const isCode = use.finds && !use.form && typeof value === 'object' && /^\d+$/.test(plainOf(value));
       return isCode ? plainOf(value) : value;
     });
-    const isDeclared = (this.flow.key ?? this.flow.group_by) !== undefined;
+    const isDeclared = hasKey(this.flow);
     const shared = [...this.columns.values()].flatMap((use) => {
       const chooses = isDeclared && this.keys.includes(use.column) ? 'in a key' : undefined;
       return this.header.has(use.column) ? [[use.column, this.needed(rows, { ...use, chooses })] as const] : [];
@@ -106,7 +106,18 @@ class Builder {
     const key = hashOf(this.keys);
     const subject = isDeclared || this.openers.length === 0 ? key : hashOf(this.openers);
     for (const { values } of lines) for (const column of this.secrets) values[column] &&= MASK;
-    return { lines, label: this.label(lines, isDeclared), key, digest: sha256(contents.join()), subject, steps };
+    const label = (): string => this.label(lines, isDeclared);
+    return {
+      lines,
+      // A column may turn out to be secret.
+      get label() {
+        return label();
+      },
+      key,
+      digest: sha256(contents.join()),
+      subject,
+      steps,
+    };
   }
 
   private label(lines: Line[], isDeclared: boolean): string {

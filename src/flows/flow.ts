@@ -7,7 +7,7 @@ import { checkKeys } from '../sap/steps/run.ts';
 import { type Step, steps as stepsSchema } from '../sap/steps/schema.ts';
 import { sha256 } from '../work/audit.ts';
 import { FlowError } from './errors.ts';
-import { type FlowStep, fill, hasPlaceholder, type Use, usesOf } from './template.ts';
+import { columnName, type FlowStep, fill, hasPlaceholder, type Use, usesOf } from './template.ts';
 
 export const FLOW_VERSION = 1;
 
@@ -16,7 +16,7 @@ const NAME = /^(?!(con|prn|aux|nul|com\d|lpt\d)$)[\p{L}\p{N}]([\p{L}\p{N} _-]{0,
 
 export const columnNames = z
   .union([z.array(z.string().trim().min(1)).min(1).max(50), z.string().trim().min(1)])
-  .transform((names) => [names].flat());
+  .transform((names) => [names].flat().map(columnName));
 
 const schema = z.strictObject({
   version: z.literal(FLOW_VERSION, `is not ${FLOW_VERSION}: the flow needs another version of Sapwright`),
@@ -71,6 +71,10 @@ export function keyColumnsOf(flow: Flow): string[] {
   return columnsOf(flow).filter((column) => !wanted || wanted.includes(keyOf(column)));
 }
 
+export function hasKey({ key, group_by }: Flow): boolean {
+  return (key ?? group_by) !== undefined;
+}
+
 /** The transaction that the flow begins by starting, if it does. */
 export function startOf({ steps }: Flow): string | undefined {
   const { transaction } = steps.find((step: FlowStep) => !('expect' in step)) ?? {};
@@ -83,7 +87,7 @@ export function acceptedBy({ steps }: Flow): string[] {
   return [...new Set(allSteps(fill(steps, 1, () => '')).flatMap(({ accept = [] }) => accept))];
 }
 
-function allSteps(steps: Step[]): Step[] {
+export function allSteps(steps: Step[]): Step[] {
   return steps.flatMap((step) => [step, ...allSteps([...(step.then ?? []), ...(step.else ?? [])])]);
 }
 

@@ -1,30 +1,18 @@
 // What has been sent to SAP for one flow, system, client and batch: JSON lines that are only ever appended.
 import { randomUUID } from 'node:crypto';
-import { type FileHandle, mkdir, open, truncate } from 'node:fs/promises';
+import { type FileHandle, open, truncate } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { lock } from 'proper-lockfile';
 import { z } from 'zod';
 import { sha256 } from '../work/audit.ts';
 import { FlowError } from './errors.ts';
+import { alone } from './lock.ts';
 
 const VERSION = 1;
 const NEWLINE = 0x0a;
-/** The waits outlast the lock of a run that was killed. Should a live run lose its lock, `append` notices. */
-const LOCKING = {
-  stale: 2500,
-  update: 1000,
-  retries: { retries: 45, minTimeout: 100, maxTimeout: 100 },
-  realpath: false,
-  onCompromised: (): void => {},
-};
 
-export interface Scope {
-  flow: string;
-  system: string;
-  client: string;
-  batch: string;
-}
+const heading = z.object({ flow: z.string(), system: z.string(), client: z.string(), batch: z.string() });
+export type Scope = z.infer<typeof heading>;
 
 const value = z.union([z.string(), z.boolean()]);
 const change = z.object({ label: z.string(), group: z.string().optional(), before: value.optional(), after: value });
@@ -37,6 +25,15 @@ const entry = z.object({
   state: z.enum(['open', 'uncertain', 'done']),
   /** The key columns at the time. */
   key: z.array(z.string()),
+  /** The flow's hash at the time. */
+  flow: z.string().optional(),
+  /** Hashes by which a row without a key is known after an edit. */
+  subject: z.string().optional(),
+  cells: z.array(z.string()).optional(),
+  /** The id under which it was sent, before that edit. */
+  replaces: z.string().optional(),
+  /** The columns that went into a secret field. */
+  hidden: z.array(z.string()).optional(),
   label: z.string(),
   message: z.string(),
   document: z.string().optional(),
@@ -50,42 +47,40 @@ export type Entry = z.infer<typeof entry>;
 
 export class Journal {
   /** The latest for each row. */
-  readonly entries = new Map<string, Entry>();
+  entries = new Map<string, Entry>();
   private readonly run = randomUUID();
   private readonly inTurn = pLimit(1);
   private size = 0;
 
   private constructor(
-    private readonly file: string,
+    readonly file: string,
     private readonly handle: FileHandle,
   ) {}
 
-  /** One run at a time has a journal, whichever process it is in. */
-  static async hold<T>(folder: string, scope: Scope, use: (journal: Journal) => Promise<T>): Promise<T> {
+  /** One run at a time has a journal. */
+  static hold<T>(folder: string, scope: Scope, use: (journal: Journal) => Promise<T>): Promise<T> {
     const { system, client, batch } = scope;
-    const place = `${system}-${client}`.replace(/[^\w-]/g, '_');
-    const file = join(folder, `${place}-${sha256(JSON.stringify([system, client, batch])).slice(0, 16)}.jsonl`);
-    await mkdir(folder, { recursive: true });
-    const release = await lock(file, LOCKING).catch((error: NodeJS.ErrnoException) => {
-      throw error.code === 'ELOCKED' ? anotherRun() : error;
+    const file = join(
+      folder,
+      `${placeName(scope)}${sha256(JSON.stringify([system, client, batch])).slice(0, 16)}.jsonl`,
+    );
+    return alone(file, anotherRun, async () => {
+      const handle = await open(file, 'a+', 0o600);
+      try {
+        const journal = new Journal(file, handle);
+        await journal.replay(scope);
+        return await use(journal);
+      } finally {
+        await handle.close();
+      }
     });
-    let handle: FileHandle | undefined;
-    try {
-      handle = await open(file, 'a+', 0o600);
-      const journal = new Journal(file, handle);
-      await journal.replay(scope);
-      return await use(journal);
-    } finally {
-      await handle?.close();
-      await release().catch(() => {});
-    }
   }
 
   /** On the disk when it returns, or it throws. */
   async write(facts: Omit<Entry, 'run' | 'at'>): Promise<Entry> {
     const written = { ...facts, run: this.run, at: new Date().toISOString() };
     await this.append(written);
-    this.take(written);
+    take(this.entries, written);
     return written;
   }
 
@@ -105,27 +100,37 @@ export class Journal {
     this.size = bytes.lastIndexOf(NEWLINE) + 1;
     if (this.size < bytes.length) await truncate(this.file, this.size);
     if (this.size === 0) return this.append({ version: VERSION, ...scope });
-
-    const [head = '', ...lines] = bytes.toString('utf8', 0, this.size - 1).split('\n');
-    const unusable = (problem: string): FlowError =>
-      new FlowError(`The journal ${this.file} ${problem}, so it is not known which rows are done. Nothing was run.`);
-    const parse = <T>(shape: z.ZodType<T>, line: string, number: number): T => {
-      try {
-        return shape.parse(JSON.parse(line));
-      } catch {
-        throw unusable(`is damaged in line ${number}`);
-      }
-    };
-    if (parse(z.object({ version: z.number() }), head, 1).version !== VERSION)
-      throw unusable('was written by another version of Sapwright');
-    for (const [index, line] of lines.entries()) this.take(parse(entry, line, index + 2));
+    this.entries = parseJournal(bytes, this.file).entries;
   }
+}
 
-  /** Only a person, or the run that sent the commit, can say that a row may run again. */
-  private take(next: Entry): void {
-    const last = this.entries.get(next.id);
-    if (!last || last.state === 'open' || next.marked || next.run === last.run) this.entries.set(next.id, next);
-  }
+/** How the files of one system and client begin. */
+export function placeName({ system, client }: Pick<Scope, 'system' | 'client'>): string {
+  return `${system}-${client}-`.replace(/[^\w-]/g, '_');
+}
+
+export function parseJournal(bytes: Buffer, file: string): { scope: Scope; entries: Map<string, Entry> } {
+  const [head = '', ...lines] = bytes.toString().split('\n').slice(0, -1);
+  const unusable = (problem: string): FlowError =>
+    new FlowError(`The journal ${file} ${problem}, so it is not known which rows are done. Nothing was run.`);
+  const parse = <T>(shape: z.ZodType<T>, line: string, number: number): T => {
+    try {
+      return shape.parse(JSON.parse(line));
+    } catch {
+      throw unusable(`is damaged in line ${number}`);
+    }
+  };
+  if (parse(z.object({ version: z.number() }), head, 1).version !== VERSION)
+    throw unusable('was written by another version of Sapwright');
+  const entries = new Map<string, Entry>();
+  for (const [index, line] of lines.entries()) take(entries, parse(entry, line, index + 2));
+  return { scope: parse(heading, head, 1), entries };
+}
+
+/** Only a person, or the run that sent the commit, can say that a row may run again. */
+function take(entries: Map<string, Entry>, next: Entry): void {
+  const last = entries.get(next.id);
+  if (!last || last.state === 'open' || next.marked || next.run === last.run) entries.set(next.id, next);
 }
 
 function anotherRun(): FlowError {

@@ -1,15 +1,18 @@
 // Holds a sheet's documents against the journal.
 import { keyOf } from '../files/sheet/header.ts';
 import type { Document } from './documents.ts';
+import { cellHashes } from './edits.ts';
 import { FlowError } from './errors.ts';
-import { type Flow, keyColumnsOf } from './flow.ts';
+import { digestOf, type Flow, hasKey, keyColumnsOf } from './flow.ts';
 import type { Entry, Journal } from './journal.ts';
+import { pairUp } from './pairing.ts';
+import { Secrets } from './secrets.ts';
 
 export interface Item {
   document: Document;
   /** Its id in the journal. */
   id: string;
-  /** What the journal said of it when the run began. */
+  /** What the journal said of it when the run began, or of the row that it may be an edit of. */
   earlier?: Entry;
   /** `changed`: it was sent before, with other values. */
   standing: 'pending' | 'done' | 'uncertain' | 'changed';
@@ -19,17 +22,26 @@ type Facts = Pick<Entry, 'state' | 'message' | 'document' | 'changes' | 'marked'
 
 export class Ledger {
   readonly items: Item[];
-  /** Sent in this batch, and no longer in the sheet. Without a key, that is what a corrected row looks like. */
+  /** Sent in this batch, and no longer in the sheet. That is what a row with an edited key looks like. */
   readonly absent: Entry[];
+  readonly secrets: Secrets;
+  /** What other journals have sent of the pending rows, in words. */
+  repeats: string[] = [];
   private readonly key: string[];
+  private readonly flowDigest: string;
 
   constructor(
-    flow: Flow,
+    private readonly flow: Flow,
     documents: Document[],
-    private readonly journal: Journal,
+    readonly journal: Journal,
+    /** Rows that come one by one are no edit of those before. */
+    isSheet: boolean,
   ) {
     this.key = keyColumnsOf(flow).map(keyOf).sort();
     const entries = [...journal.entries.values()];
+    this.flowDigest = digestOf(flow);
+    this.secrets = new Secrets(flow, documents);
+    this.secrets.hide([...new Set(entries.flatMap(({ hidden = [] }) => hidden))]);
     const sent = entries.filter(({ state }) => state !== 'open');
     const otherKey = sent.find(({ key }) => key.join() !== this.key.join())?.key;
     if (otherKey) {
@@ -38,24 +50,8 @@ export class Ledger {
       );
     }
 
-    // Rows that share a key may have been re-sorted, so equal values pair them before their order does.
-    const found = new Map<Document, Entry>();
-    const pair = (candidates: Entry[], byValues: boolean): void => {
-      const taken = new Set(found.values());
-      const waiting = new Map<string, Entry[]>();
-      const slotOf = (key: string, digest: string): string => (byValues ? key + digest : key);
-      for (const entry of candidates.filter((entry) => !taken.has(entry))) {
-        const slot = slotOf(entry.id.split('#')[0] ?? '', entry.digest);
-        (waiting.get(slot) ?? waiting.set(slot, []).get(slot))?.push(entry);
-      }
-      for (const document of documents) {
-        const entry = found.has(document) ? undefined : waiting.get(slotOf(document.key, document.digest))?.shift();
-        if (entry) found.set(document, entry);
-      }
-    };
-    pair(sent, true);
-    pair(entries, true);
-    pair(sent, false);
+    const { found, suspects, absent } = pairUp(documents, entries, isSheet && !hasKey(flow));
+    this.absent = absent;
 
     const occurrences = new Map<string, number>();
     const newId = ({ key }: Document): string => {
@@ -65,19 +61,31 @@ export class Ledger {
       return `${key}#${occurrence}`;
     };
     this.items = documents.map((document) => {
-      const earlier = found.get(document);
-      return { document, earlier, id: earlier?.id ?? newId(document), standing: standingOf(document, earlier) };
+      const earlier = suspects.get(document) ?? found.get(document);
+      const id = found.get(document)?.id ?? newId(document);
+      return { document, earlier, id, standing: standingOf(document, earlier) };
     });
-    const present = new Set(found.values());
-    this.absent = sent.filter((entry) => !present.has(entry));
   }
 
   that(standing: Item['standing']): Item[] {
     return this.items.filter((item) => item.standing === standing);
   }
 
-  write({ id, document: { digest, label } }: Item, facts: Facts): Promise<Entry> {
-    return this.journal.write({ id, digest, key: this.key, label, ...facts });
+  write({ id, document, earlier }: Item, facts: Facts): Promise<Entry> {
+    const { digest, label, subject } = document;
+    const likeness = hasKey(this.flow) ? {} : { subject, cells: cellHashes(document) };
+    const hidden = this.secrets.columns.size > 0 ? [...this.secrets.columns] : undefined;
+    return this.journal.write({
+      id,
+      digest,
+      key: this.key,
+      flow: this.flowDigest,
+      ...likeness,
+      hidden,
+      replaces: facts.state === 'done' && earlier?.id !== id ? earlier?.id : undefined,
+      label,
+      ...facts,
+    });
   }
 }
 

@@ -53,6 +53,8 @@ function itemOf(row: number, unsettled: Item[]): Item {
 }
 
 function describe({ document, earlier, standing }: Item): string[] {
-  const sent = earlier ? `Sent ${when([earlier])}${standing === 'changed' ? ', with other values' : ''}` : '';
+  const sent = earlier
+    ? `Sent ${when([earlier])}${standing === 'changed' ? ` with other values, as ${earlier.label}` : ''}`
+    : '';
   return ['', listed(document.lines.map(lineText), '\n'), `${sent}: ${JSON.stringify(earlier?.message)}`];
 }

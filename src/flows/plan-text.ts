@@ -10,9 +10,11 @@ import { acceptedBy, columnsOf, digestOf, type Flow } from './flow.ts';
 import type { Entry } from './journal.ts';
 import type { Item, Ledger } from './ledger.ts';
 import type { Request } from './request.ts';
-import { usesOf } from './template.ts';
+import { type FlowStep, usesOf } from './template.ts';
 
-const SAMPLES = 3;
+const SAMPLES = 2;
+const TEXT_SHOWN = 200;
+const HOLDS_LATER = 'At a terminal or on the console, a yes also lets "sapwright run" finish this plan unattended.';
 const SUMMABLE = /qty|quantity|amount|price|value|stock|total|weight|menge|betrag|preis|wert|bestand|erfmg|wrbtr/i;
 const UNIT = /currency|waers|währung|\bunit\b|uom|meins|erfme|einheit/i;
 
@@ -25,7 +27,6 @@ export function planText(request: Request, ledger: Ledger, at: Identity, covers:
     : count(lines.length, 'row');
   const file = standing ? undefined : data.file;
   const accepted = acceptedBy(flow);
-  const samples = lines.length > SAMPLES ? [...lines.slice(0, SAMPLES - 1), ...lines.slice(-1)] : lines;
   return [
     `${mode === 'approve' ? 'Allow unattended runs of' : 'Run'} the flow ${quoted(flow.name)} for ${standing ? 'ANY rows that it is sent' : amount} in ${at.system}, client ${at.client}, as ${at.user}?`,
     `Flow: ${count(flow.steps.length, 'step')}, SHA-256 ${digestOf(flow).slice(0, 16)}`,
@@ -38,7 +39,10 @@ export function planText(request: Request, ledger: Ledger, at: Identity, covers:
     `Accepted warnings: ${accepted.map(quoted).join(', ') || 'none'}. A row that meets anything else is stopped.`,
     ...section("Put into the SAP user's notation", converted(lines)),
     ...section('Totals', standing ? [] : totalsOf(flow, pending)),
-    ...section('Sample rows', samples.map(lineText)),
+    ...section('Cells that empty their field', cleared(flow, lines)),
+    ...section('Sample rows', samplesOf(flow, lines).map(lineText)),
+    ...section('Steps', flow.steps.map(stepText)),
+    mode === 'run' && `\n${HOLDS_LATER}`,
   ]
     .filter((line) => typeof line === 'string' && line)
     .join('\n');
@@ -51,9 +55,12 @@ export function leftOut({ flow, data }: Request, ledger: Ledger): string[] {
   const uncertain = ledger.that('uncertain').map(({ document }) => document.label);
   const { absent } = ledger;
   const hidden = data.file?.skippedHidden ?? [];
+  const digest = digestOf(flow);
   return [
+    ...ledger.repeats,
     done.length > 0 &&
       `Skipped: ${count(done.length, noun)} already done ${when(done)}. A new batch name runs them again.`,
+    done.some((entry) => entry.flow && entry.flow !== digest) && 'The flow has been edited since they ran.',
     uncertain.length > 0 && `Skipped until checked in SAP and marked: ${listed(uncertain, '; ')}.`,
     data.file &&
       absent.length > 0 &&
@@ -74,6 +81,32 @@ export function when(entries: Pick<Entry, 'at'>[]): string {
 export function lineText({ number, values }: Line): string {
   const cells = Object.entries(values).filter(([, value]) => value !== undefined);
   return `Row ${number}: ${cells.map(([column, value]) => `${column} ${quoted(plainOf(value))}`).join(', ')}`;
+}
+
+/** The first and the last, and as many more as it takes to show every column that is filled. */
+function samplesOf(flow: Flow, lines: Line[]): Line[] {
+  const samples = new Set([...lines.slice(0, SAMPLES), ...lines.slice(-1)]);
+  for (const column of columnsOf(flow)) {
+    const fills = ({ values }: Line): boolean => values[column] !== undefined;
+    const line = [...samples].find(fills) ?? lines.find(fills);
+    if (line) samples.add(line);
+  }
+  return [...samples].sort((a, b) => a.number - b.number);
+}
+
+function cleared(flow: Flow, lines: Line[]): string[] {
+  return columnsOf(flow).flatMap((column) => {
+    const { length } = lines.filter(({ values }) => values[column] === '');
+    return length > 0 ? `${column}: ${count(length, 'row')}` : [];
+  });
+}
+
+/** Whole, since a branch that the first row does not take is approved too. */
+function stepText(step: FlowStep): string {
+  return JSON.stringify(step, (_, value) => {
+    if (typeof value !== 'string' || value.length <= TEXT_SHOWN) return value;
+    return `${value.slice(0, TEXT_SHOWN)}… and ${value.length - TEXT_SHOWN} more characters`;
+  });
 }
 
 /** Whole numbers are typed as they are. */

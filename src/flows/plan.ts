@@ -45,6 +45,10 @@ export class Plan {
     return this.isApproved;
   }
 
+  withdraw(): void {
+    this.terms.approved.remove();
+  }
+
   fix(): void {
     this.isFixed = true;
   }
@@ -81,7 +85,7 @@ export class Plan {
       ? `The flow takes a further commit. Add it to the plan, for every row?\n  ${cover.words}\n\n${forRow}`
       : `${terms.describe(words)}\n\nFirst comes ${forRow}`;
     const response = await this.ask({ point: 'plan', message, picture, yes: 'Yes, approve the plan' });
-    if (response.answer === 'declined' && response.channel) terms.approved.remove();
+    if (response.answer === 'declined' && response.channel) this.withdraw();
     if (response.answer !== 'approved') return response;
 
     await terms.onApproved(words, response);

@@ -3,10 +3,12 @@ import { sha256 } from '../work/audit.ts';
 import { StoredCovers } from './approvals.ts';
 import { proposalFor } from './checks.ts';
 import { documentsOf } from './documents.ts';
+import { sentElsewhere } from './elsewhere.ts';
 import { FlowError } from './errors.ts';
 import { acceptedBy, digestOf, startOf } from './flow.ts';
 import { Journal } from './journal.ts';
 import { type Item, Ledger } from './ledger.ts';
+import { alone } from './lock.ts';
 import { Plan } from './plan.ts';
 import { leftOut, planText, when } from './plan-text.ts';
 import type { Outcome, Request, Result, Surroundings } from './request.ts';
@@ -16,6 +18,7 @@ const HELD =
   'Nothing was run, because rows that were sent before now have other values. Put the values back, have the user mark each as done or not done, or name a new batch to run every row again.';
 const NOT_APPROVED =
   'Nobody can be asked, and no person has approved this plan: this flow, these rows and this batch, in this system. Nothing was done in SAP. Approve it at a terminal with "sapwright approve".';
+const SESSION_TAKEN = 'Another flow is running in this SAP session. Wait for it to end, or choose another session.';
 
 /** Runs a flow over rows. What keeps it from starting is thrown; whatever happens later is in the result. */
 export async function runFlow(request: Request, surroundings: Surroundings): Promise<Result> {
@@ -27,10 +30,13 @@ export async function runFlow(request: Request, surroundings: Surroundings): Pro
     const plan = planOf(request, surroundings, ledger, driver);
     const runner = new Runner(request, { environment: binding.services, work, plan, ledger, mode });
     const { system, client } = driver.session.identity ?? { system: '', client: '' };
+    if (!request.unattended || mode === 'check') ledger.repeats = await sentElsewhere(ledger, { system, client });
     if (ledger.that('changed').length > 0) runner.stop = { cause: 'held', text: HELD };
     else if (request.unattended && mode !== 'check' && ledger.that('pending').length > 0 && !plan.restore())
       runner.stop = { cause: 'not approved', text: NOT_APPROVED };
     await runner.run(driver.session);
+    // Whoever stops a run does not want a scheduler to finish it.
+    if (work.signal.aborted && mode === 'run' && !request.unattended) plan.withdraw();
 
     const { outcomes, stop, first, notes } = runner;
     const proposal = mode === 'check' && first ? proposalFor(flow, first.item.document, first.context) : [];
@@ -56,9 +62,16 @@ export async function withLedger<T>(
     const { identity } = driver.session;
     if (!identity) throw new FlowError('Nobody is logged on in this SAP session.');
     const scope = { flow: flow.name, system: identity.system, client: identity.client, batch: batch?.trim() ?? '' };
-    return Journal.hold(store.folderOf('journals', flow), scope, (journal) =>
-      use(new Ledger(flow, documents, journal), driver),
-    );
+    return Journal.hold(store.folderOf('journals', flow), scope, (journal) => {
+      const ledger = new Ledger(flow, documents, journal, data.file !== undefined);
+      ledger.secrets.learn(driver);
+      // Two processes would type into each other's screens.
+      return alone(
+        store.lockOf(driver.session.target),
+        () => new FlowError(SESSION_TAKEN),
+        () => use(ledger, driver),
+      );
+    });
   });
 }
 
@@ -80,10 +93,12 @@ function planOf(request: Request, { binding, work, store }: Surroundings, ledger
   });
 }
 
-function untouched({ standing, earlier }: Item): Outcome {
+function untouched({ standing, earlier, document }: Item): Outcome {
   if (standing === 'pending' || !earlier) return { status: 'not run', message: '' };
   const { message, document: number, changes, at } = earlier;
-  if (standing === 'changed')
-    return { status: 'changed', message: `It was sent ${when([earlier])} with other values. ${message}`, number, at };
+  if (standing === 'changed') {
+    const sent = earlier.id.startsWith(document.key) ? 'It was sent' : `It looks like ${earlier.label}, which was sent`;
+    return { status: 'changed', message: `${sent} ${when([earlier])} with other values. ${message}`, number, at };
+  }
   return { status: standing === 'done' ? 'skipped' : 'check in SAP', message, number, changes, at };
 }

@@ -101,7 +101,7 @@ export class Runner {
     if (!isThrough && mode === 'run') this.stuck.set(item.document.key, item);
     // Rows that failed last time too would otherwise keep every rerun from getting past them.
     if (isThrough) this.failures = 0;
-    else if (!item.earlier || outcome.status !== 'failed') this.failures++;
+    else if (item.earlier?.digest !== item.document.digest || outcome.status !== 'failed') this.failures++;
 
     const isInterrupted = work.signal.aborted || plan.refusal !== undefined;
     const isClean = isThrough && outcome.status !== 'ready' && attempt.whereabouts.level === 0;

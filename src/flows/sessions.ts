@@ -12,28 +12,33 @@ export interface Crew {
   note(text: string): void;
 }
 
-/** Works in `driver`'s session and in as many new ones as SAP allows, and closes those afterwards. */
-export async function inSessions(driver: Driver, services: Services, crew: Crew): Promise<void> {
-  const noting = (what: string) => (error: Error) => crew.note(`${what}. ${explain(error) ?? error.message}`);
-  const opened: Binding[] = [];
-  // All are opened before any works, since a busy session does not say which one it is.
-  const open = async (): Promise<void> => {
-    while (opened.length + 1 < crew.wanted) {
-      const [{ connection } = { connection: undefined }] = await driver.session.siblings.list();
-      if (connection?.sessions.some(({ info }) => !info))
-        throw new SapError("One of the user's sessions is busy, and could be taken for the new one.");
-      const binding = new Binding(services);
-      if (!(await binding.openSession(driver, `/o${crew.transaction}`, true)))
-        return crew.note(`SAP opened no further session, so ${opened.length + 1} of ${crew.wanted} worked.`);
-      opened.push(binding);
-    }
+/** Works in `first`'s session and in as many new ones as SAP allows, and closes those afterwards. */
+export async function inSessions(first: Driver, services: Services, crew: Crew): Promise<void> {
+  const noting = (what: string) => (error: Error) => {
+    if (!first.work.signal.aborted) crew.note(`${what}. ${explain(error) ?? error.message}`);
   };
-  await open().catch(noting('No further session was opened'));
-  await Promise.all([
-    crew.use(driver.session),
-    ...opened.map((binding) =>
-      binding.drive(driver.work, ({ session }) => crew.use(session)).catch(noting('A session failed')),
-    ),
-  ]);
-  for (const binding of opened) await binding.disconnect().catch(noting('A session could not be closed'));
+  const opened: Binding[] = [];
+  const seen = new Set<string>();
+  const openFrom = async (driver: Driver): Promise<Binding | undefined> => {
+    if (opened.length + 1 >= crew.wanted) return undefined;
+    const [own] = driver === first ? await driver.session.siblings.list() : [];
+    if (own?.connection.sessions.some(({ info }) => !info))
+      throw new SapError("One of the user's sessions is busy, and could be taken for the new one.");
+    const binding = new Binding(services);
+    if (await binding.openSession(driver, `/o${crew.transaction}`, true, seen)) return opened[opened.push(binding) - 1];
+    crew.note(`SAP opened no further session, so ${opened.length + 1} of ${crew.wanted} worked.`);
+    return undefined;
+  };
+  // Each opens the next and then sets to work. Two that opened at once could not tell whose window came.
+  const workFrom = async (driver: Driver): Promise<void> => {
+    const next = await openFrom(driver).catch(noting('No further session was opened'));
+    const others = next?.drive(first.work, workFrom).catch(noting('A session failed'));
+    await crew.use(driver.session).finally(() => others);
+  };
+  try {
+    await workFrom(first);
+  } finally {
+    for (const binding of opened)
+      await binding.disconnect().catch((error: Error) => crew.note(`A session could not be closed. ${error.message}`));
+  }
 }

@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { sha256 } from '../work/audit.ts';
 import { FlowError } from './errors.ts';
 import { checkName, FLOW_VERSION, type Flow, parseFlow } from './flow.ts';
 
@@ -41,6 +42,10 @@ export class FlowStore {
 
   folderOf(kind: 'journals' | 'plans', { name }: Flow): string {
     return join(this.home, kind, fileName(name));
+  }
+
+  lockOf(session: object): string {
+    return join(this.home, 'locks', sha256(JSON.stringify(session)).slice(0, 16));
   }
 
   private fileOf(name: string): string {

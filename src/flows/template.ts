@@ -38,6 +38,14 @@ export function hasPlaceholder(value: unknown): boolean {
   return JSON.stringify(value).search(/\{\{[^{}]+\}\}/) >= 0;
 }
 
+/** On one line, since a question names it. */
+export function columnName(name: string): string {
+  return name
+    .replace(/\p{Cf}/gu, '')
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
+}
+
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
@@ -55,7 +63,7 @@ export function usesOf(steps: FlowStep[]): Use[] {
 
 class Filling {
   private line?: number;
-  /** The initial screen lasts from a transaction to the first action after something was typed. */
+  /** The initial screen is the first that a row types into, up to the next action. */
   private opening: 'before' | 'typing' | 'past' = 'before';
 
   constructor(
@@ -88,9 +96,11 @@ class Filling {
   }
 
   private step(step: FlowStep): Step[] {
+    const acts = !LOOKS_ONLY.some((verb) => verb in step);
     if ('transaction' in step) this.opening = 'before';
-    else if ('set' in step) this.opening = this.opening === 'past' ? 'past' : 'typing';
-    else if (this.opening === 'typing' && !LOOKS_ONLY.some((verb) => verb in step)) this.opening = 'past';
+    else if (this.opening === 'before' && acts && hasPlaceholder(step))
+      this.opening = 'set' in step ? 'typing' : 'past';
+    else if (this.opening === 'typing' && acts && !('set' in step)) this.opening = 'past';
 
     const parts = Object.entries(step).map(([name, part]) => [name, this.part(name, part)]);
     const filled: Step = Object.fromEntries(parts);
@@ -145,7 +155,7 @@ class Filling {
 
   private text(text: string, place: Place): FieldInput | undefined {
     const lookUp = (column: string, form?: Form): FieldInput | undefined =>
-      this.lookup({ ...place, column: column.trim(), form, line: this.line });
+      this.lookup({ ...place, column: columnName(column), form, line: this.line });
     const [, only] = ALONE.exec(text) ?? [];
     if (only) return lookUp(only, place.form);
     const parts: (FieldInput | undefined)[] = [];

@@ -124,8 +124,13 @@ export class Binding implements Holder {
   }
 
   /** Sends `/oCODE` and attaches the session that it opens, if one appears. It is ours if the one that opened it is. */
-  async openSession(driver: Driver, text: string, isOurs = this.opened.has(driver.session)): Promise<boolean> {
-    const started = await openWindow(driver, text);
+  async openSession(
+    driver: Driver,
+    text: string,
+    isOurs = this.opened.has(driver.session),
+    seen?: Set<string>,
+  ): Promise<boolean> {
+    const started = await openWindow(driver, text, seen);
     if (!started) {
       this.failedSwitches++;
       return false;

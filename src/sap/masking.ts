@@ -35,8 +35,7 @@ export class Masks {
   }
 
   async apply(screen: Screen, isMasked: Matcher, reader: Pick<Driver, 'read'>): Promise<void> {
-    const named = (...names: (string | undefined)[]): boolean =>
-      names.some((name) => name && (isMasked(name) || isMasked(name.replace(/^.*-(?!LOW$|HIGH$)|-(LOW|HIGH)$/g, ''))));
+    const named = (...names: (string | undefined)[]): boolean => isMaskedName(isMasked, ...names);
     for (const element of screen.elements) {
       const { kind, name, label, sharedCaption, defaultTooltip } = element;
       if (kind === 'list') for (const cell of listCells(element, named)) this.hide(cell);
@@ -153,6 +152,13 @@ export class Masks {
     Object.assign(screen, { title: clean(screen.title), mainTitle: clean(screen.mainTitle) });
     if (screen.message) screen.message.text = clean(screen.message.text);
   }
+}
+
+/** A field's own name counts too, without its structure and a select-option's suffix. */
+export function isMaskedName(isMasked: Matcher, ...names: (string | undefined)[]): boolean {
+  return names.some(
+    (name) => name && (isMasked(name) || isMasked(name.replace(/^.*-(?!LOW$|HIGH$)|-(LOW|HIGH)$/g, ''))),
+  );
 }
 
 /** SAP GUI hides only what is in a true password field. */

@@ -39,12 +39,18 @@ export async function firstSessionOf(work: Work, desktop: Desktop, connectionId:
   throw new SapError('The connection opened, but no session appeared. Ask the user to look at SAP Logon.');
 }
 
-/** Sends `/oCODE`, and tells the session that it opens from those that the user opens meanwhile. */
-export async function openWindow(driver: Driver, text: string): Promise<OpenSession | undefined> {
+/**
+ * Sends `/oCODE`, and tells the session that it opens from those that the user opens meanwhile. A busy session gives
+ * no ID, so whoever opens several passes the same `before` each time, which collects them.
+ */
+export async function openWindow(
+  driver: Driver,
+  text: string,
+  before = new Set<string>(),
+): Promise<OpenSession | undefined> {
   const { session, work } = driver;
   const [sibling] = await session.siblings.list();
-  // By ID, which a busy session has too.
-  const before = new Set(sibling?.connection.sessions.map(({ id }) => id));
+  for (const { id } of sibling?.connection.sessions ?? []) before.add(id);
   const batch = new Batch();
   batch.root.call('SendCommand', text);
   await driver.act({ kind: 'command', text }, batch);

@@ -1,5 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { FlowStore } from '../../src/flows/store.ts';
@@ -66,6 +67,13 @@ describe('sapwright run without a terminal', () => {
     expect(log().commits).toEqual([]);
   });
 
+  test('logs on by itself, and closes that session again', async () => {
+    const { run, log } = desk();
+    const flags = ['--check', '--connect', 'P01 - Production', '--demo-option', 'sso=on'];
+    expect(await run('run', flags)).toMatchObject({ code: 0, output: expect.stringMatching(/in PRD, .* 3 ready/) });
+    expect(log().actions.at(-1).member).toBe('CloseSession');
+  });
+
   test('names its flags when several sessions are open', async () => {
     const { run } = desk();
     const two = ['--check', '--demo-option', 'sessions=2'];
@@ -101,6 +109,15 @@ describe.runIf(hasScript)('sapwright run at a terminal', () => {
     store.save(RENAME);
     expect(await run('run', ['--parallel', '2'])).toMatchObject({ code: 0, output: expect.stringContaining('3 done') });
     expect(await run('run')).toMatchObject({ code: 0, output: expect.stringContaining('3 skipped') });
+  });
+
+  test('records evidence, and checks its name first', async () => {
+    const { run, folder, log } = desk(RENAME, renames([1, 13]));
+    expect([(await run('run', ['--evidence', 'run.pdf'], 'yes')).code, log().actions]).toEqual([2, []]);
+    expect((await run('run', ['--evidence', 'run.html'], 'yes')).output).toMatch(/run\.html: .*1 commit approved/);
+    expect(readFileSync(join(folder, 'run.html'), 'utf8')).toMatch(
+      /on the terminal[^]*MAT-001 changed[^]*Sheet row 3[^]*locked/,
+    );
   });
 
   test('a no withdraws the approval', async () => {

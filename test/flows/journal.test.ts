@@ -2,8 +2,20 @@ import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Journal } from '../../src/flows/journal.ts';
-import { numbers, RECEIVE, RENAME, receipts, renames, resultOf, startWithFlow, writeCsv } from '../support/flows.ts';
+import {
+  material,
+  numbers,
+  RECEIVE,
+  RENAME,
+  receipts,
+  renames,
+  resultOf,
+  startWithFlow,
+  writeCsv,
+} from '../support/flows.ts';
+import { mainWindow, part, popup, sceneFile } from '../support/scenes.ts';
 import { declines, scratchFolder } from '../support/server.ts';
+import { openView, SAVE } from '../support/steps.ts';
 
 const reversed = ([header = [], ...rows]: string[][]) => [header, ...rows.toReversed()];
 
@@ -40,6 +52,18 @@ describe('a rerun', () => {
     expect((await run(reversed(rows))).text).toContain('2 rows: 2 skipped.');
   });
 
+  test('holds every row that may be the edit of a done one', async () => {
+    const { run, committed } = await startWithFlow(RENAME);
+    await run(renames([1]));
+    const rows = [...renames([]), ['MAT-001', 'New'], ['MAT-001', 'Part one']];
+    expect((await run(rows)).text).toContain('2 changed');
+    await run(rows, { action: 'mark', rows: [2], as: 'not_done' });
+    expect((await run(rows)).text).toContain('1 changed, 1 not run');
+    await run(rows, { action: 'mark', rows: [3], as: 'done' });
+    expect((await run(rows)).text).toContain('1 done, 1 skipped');
+    expect(committed()).toHaveLength(2);
+  });
+
   test('is held by a done document that has changed, until a person decides', async () => {
     const { run, committed } = await startWithFlow(RECEIVE);
     await run(receipts(1, 2));
@@ -48,6 +72,63 @@ describe('a rerun', () => {
     expect(await run(longer)).toMatchObject({ isError: true, text: expect.stringContaining('1 changed, 1 not run') });
     await run(longer, { action: 'mark', rows: [3], as: 'done' });
     expect((await run(longer)).text).toContain('1 done, 1 skipped');
+    expect(committed()).toHaveLength(2);
+  });
+
+  test('without a key, is held by an edited row, wherever it now stands', async () => {
+    const { run, committed } = await startWithFlow({ ...RECEIVE, group_by: undefined });
+    const [header = [], a = [], b = [], c = []] = receipts(1, 3);
+    await run([header, a, b]);
+    const edited = [header, c, b.with(2, '9').with(3, '1000'), a];
+    expect((await run(edited)).text).toMatch(/1 skipped, 2 changed[^]*Row 3 .*It looks like Row 3 \(DN-1\)/);
+    await run(edited, { action: 'mark', rows: [2], as: 'not_done' });
+    expect((await run(edited)).text).toContain('1 skipped, 1 changed, 1 not run');
+    await run(edited, { action: 'mark', rows: [3], as: 'done' });
+    expect((await run([...edited, a.with(1, 'MAT-004')])).text).toContain('2 done, 2 skipped');
+    expect((await run([header, a, b, c])).text).toContain('3 skipped');
+    expect(committed()).toHaveLength(4);
+  });
+
+  test('without a key, takes another sheet unless it opens the same thing again', async () => {
+    const { run, committed } = await startWithFlow({ name: 'rename', steps: RENAME.steps });
+    const sheet = (text: string, ...list: number[]) => [...renames([]), ...list.map((one) => [material(one), text])];
+    await run(sheet('Blocked', 1, 2));
+    expect((await run(sheet('Blocked', 3))).text).toContain('1 done');
+    expect((await run(sheet('Blocked', 3, 4))).text).toContain('1 done, 1 skipped');
+    expect((await run(sheet('Free', 1))).text).toContain('1 changed');
+    expect(committed()).toHaveLength(4);
+  });
+
+  test.each(['Note', undefined])('of the uncorrected sheet does not post again, grouped by %j', async (group_by) => {
+    const { run, committed } = await startWithFlow({ ...RECEIVE, group_by: group_by && [group_by] });
+    const [header = [], line = []] = receipts(1, 1);
+    expect((await run([header, line.with(2, '')])).text).toContain('1 failed');
+    expect((await run([header, line])).text).toContain('1 done');
+    expect((await run([header, line.with(2, '')])).text).toContain('1 changed');
+    expect(committed()).toHaveLength(1);
+  });
+
+  test('says what another batch or flow has sent, and that a flow was edited', async () => {
+    const { run, call, questions } = await startWithFlow(RENAME);
+    await run(renames([1, 2]), { batch: 'March' });
+    const steps = [...RENAME.steps, { expect: { message: 'changed' } }];
+    for (const name of ['rename', 'rename2']) await call('sap_flow', { action: 'save', ...RENAME, name, steps });
+    expect((await run(renames([1]), { batch: 'March' })).text).toContain('The flow has been edited since they ran');
+    await run(renames([1, 2, 3]), { name: 'rename2' });
+    await run(renames([3]), { batch: 'April' });
+    expect(questions.map((question) => question.match(/^SENT BEFORE.*/gm))).toEqual([
+      null,
+      [expect.stringMatching(/2 of these, .* by the flow "rename" in the batch "March"\.$/)],
+      [expect.stringMatching(/1 of these, .* by the flow "rename2"\.$/)],
+    ]);
+  });
+
+  test('in another system sends its own rows', async () => {
+    const { run, call, committed } = await startWithFlow(RENAME, { switches: { host: 'both' } });
+    for (const system of ['DEV', 'PRD']) {
+      await call('sap_connect_existing', { system });
+      expect((await run(renames([1]))).text).toContain(`in ${system}, client 100. 1 row: 1 done.`);
+    }
     expect(committed()).toHaveLength(2);
   });
 
@@ -114,6 +195,28 @@ describe('a commit whose result is not known', () => {
     expect((await run(renames([1]))).text).toContain('check in SAP. Material MAT-001 changed');
   });
 
+  test('is settled by information in a popup only if the flow expects it', async () => {
+    const icon = part('txtIK1', '', { IconName: 'M_INFO', Changeable: false });
+    const text = part('txtMESSTXT1', 'Document 1900000042 was posted', { Changeable: false });
+    const scene = sceneFile([mainWindow([]), popup(1, 'Information', [icon, text])], { program: 'SAPMSDYP' });
+    const { call } = await startWithFlow({ name: 'post', steps: [SAVE] }, { flags: ['--demo-scene', scene] });
+    const run = async (batch: string, ...steps: object[]) => {
+      await call('sap_flow', { action: 'save', name: 'post', steps: [SAVE, ...steps] });
+      return (await call('sap_flow', { action: 'run', name: 'post', batch })).text;
+    };
+    expect(await run('a')).toMatch(/check in SAP.*A popup said "Document 1900000042 was posted"/);
+    expect(await run('b', { expect: { message: 'not posted' } })).toContain('1 check in SAP');
+    expect(await run('c', { expect: { message: 'was posted' } })).toContain('done. Document 1900000042 was posted');
+  });
+
+  test('includes a save whose popup was cancelled', async () => {
+    const add = { append: { rows: [{ LAND1: '{{Country}}', LANDX: 'Land' }] } };
+    const steps = [...openView('V_T005', 'Maintain'), { click: 'New Entries' }, add, SAVE, { key: 'Cancel' }];
+    const { run, committed } = await startWithFlow({ name: 'countries', steps });
+    expect((await run([['Country'], ['Z1']])).text).toContain('1 check in SAP');
+    expect(committed()).toEqual([]);
+  });
+
   test('is not one that SAP refused', async () => {
     const { run } = await startWithFlow(RECEIVE);
     const [header = []] = receipts(0);
@@ -132,6 +235,18 @@ describe('the journal', () => {
     const texts = (await Promise.all([run(first), run(second)])).map(({ text }) => text);
     expect(first.committed()).toEqual(rows.slice(1).map(([key]) => key));
     expect(texts.filter((text) => /8 skipped|Another run/.test(text))).toHaveLength(1);
+  });
+
+  test('keeps a second process out of the SAP session, whatever its flow', async () => {
+    let answer: (yes: boolean) => void = () => {};
+    const first = await startWithFlow(RENAME, { person: () => new Promise((resolve) => (answer = resolve)) });
+    const second = await startWithFlow(RECEIVE, { folder: first.folder });
+    const running = first.run(renames([1]));
+    await expect.poll(() => first.questions.length, { timeout: 30_000 }).toBe(1);
+    expect((await second.run(receipts(1))).text).toContain('Another flow is running in this SAP session');
+    answer(true);
+    await running;
+    expect((await second.run(receipts(1))).text).toContain('1 done');
   });
 
   test('survives a torn last line, and stops a run when it is damaged or newer', async () => {

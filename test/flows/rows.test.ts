@@ -5,22 +5,27 @@ import type { SheetNotation } from '../../src/flows/cells.ts';
 import { dataOfRecords } from '../../src/flows/data.ts';
 import { documentsOf } from '../../src/flows/documents.ts';
 import { parseFlow } from '../../src/flows/flow.ts';
+import { row, text, workbook } from '../files/sheet/samples.ts';
 import { RECEIVE, RENAME, renames, startWithFlow, writeWorkbook } from '../support/flows.ts';
 import { ENTER } from '../support/steps.ts';
 
 const flowOf = (draft: object) => parseFlow({ version: 1, name: 'f', ...draft });
-const LATER = [{ transaction: 'X' }, { set: { A: 'a' } }, ENTER];
+const LATER = [{ transaction: 'X' }, { set: { K: '{{K}}' } }, ENTER];
 
 /** What goes into a field for each cell of a column. */
 function typed(cells: (string | SheetCell)[], value: unknown = '{{C}}', notation: SheetNotation = {}) {
   const rows = cells.map((cell, index) => ({
     number: index + 2,
-    cells: { C: typeof cell === 'string' ? ({ type: 'text', text: cell } as const) : cell },
+    cells: {
+      K: { type: 'text', text: 'k' } as const,
+      C: typeof cell === 'string' ? ({ type: 'text', text: cell } as const) : cell,
+    },
   }));
   const documents = documentsOf(flowOf({ steps: [...LATER, { set: { F: value } }] }), { rows, notation });
   return documents.map(({ steps }) => steps[LATER.length]?.set?.F);
 }
 const number = (decimal: string, shown = decimal) => ({ type: 'number', decimal, shown }) as const;
+const date = (date: string) => ({ type: 'date', date }) as const;
 const amounts = (...decimals: string[]) => decimals.map((decimal) => ({ decimal }));
 
 describe('cells', () => {
@@ -32,9 +37,11 @@ describe('cells', () => {
     ],
     ['a number is not what its format rounds it to', [[number('1234.567', '$1,234.57')]], amounts('1234.567')],
     ['one amount settles its column', [['1.500', '2,25', '7']], amounts('1500', '2.25', '7')],
+    ['a whole number that a script wrote with a point', [['1000.0', '20.0']], amounts('1000', '20')],
     ['a declared notation', [['1.500'], '{{C}}', { decimal: '1,234.56' }], amounts('1.500')],
     ['one date settles its column', [['3/4/2027', '25/4/2027']], [{ date: '2027-04-03' }, { date: '2027-04-25' }]],
     ['a declared date format', [['03/04/2027'], '{{C}}', { date: 'MM/DD/YYYY' }], [{ date: '2027-03-04' }]],
+    ['dates and text', [[date('2027-03-14'), '25/04/2027']], [{ date: '2027-03-14' }, { date: '2027-04-25' }]],
     ['a storage bin is no date', [['01-02-03']], ['01-02-03']],
     ['declared text', [['1.10', number('1.5', '1.50')], { text: '{{C}}' }], ['1.10', '1.50']],
     ['a checkbox', [['X', 'no', '<clear>', number('1')], { checkbox: '{{C}}' }], [true, false, false, true]],
@@ -55,6 +62,8 @@ describe('cells', () => {
     [[['31.02.2027']], 'is not a date'],
     [[[number('0.19', '19%')]], 'is stored as 0.19'],
     [[[{ type: 'date', date: '2027-01-04', time: '10:00:00' }]], 'has a time too'],
+    [[['4,00638E+12']], 'has cut short'],
+    [[[date('2027-03-04'), '25/04/2027']], 'day and month swapped'],
     [[['maybe'], { checkbox: '{{C}}' }], 'neither yes nor no'],
     [[[{ type: 'blank' }], ['a', '{{C}}']], 'blank in a selection'],
   ])('refuses %j', (given, problem) => expect(() => typed(...given)).toThrow(problem));
@@ -90,7 +99,9 @@ describe('rows', () => {
     [{ steps: RENAME.steps }, [{ Material: '', Description: 'x' }], 'blank on the first screen'],
     [{ steps: [{ transaction: 'ME22N' }, { key: 'Shift+F5' }, { set: { A: '{{A}}' } }] }, [{ A: '' }], 'first screen'],
     [{ ...RENAME, key: 'Description' }, [{ Material: 'M', Description: '' }], 'blank in a key'],
-    [{ steps: [...LATER, { row: { where: { A: '{{A}}' } } }] }, [{ A: '' }], 'blank in a "where"'],
+    [{ steps: [...LATER, { row: { where: { A: '{{A}}' } } }] }, [{ K: 'k', A: '' }], 'blank in a "where"'],
+    [{ steps: [{ set: { VIEW: 'V' } }, ENTER, { set: { A: '{{A}}' } }] }, [{ A: '' }], 'first screen'],
+    [RECEIVE, [line, { ...line, Note: 'a' }], 'are one document, but differ in Note'],
     [RECEIVE, [{ ...line, Note: '' }], 'belongs to no document'],
     [
       withText,
@@ -116,6 +127,45 @@ describe('rows', () => {
     const [document] = documents({ steps: [{ set: { 'RSYST-BCODE': '{{Code}}' } }] }, [{ Code: '1.50' }]);
     expect(document?.steps).toEqual([{ set: { 'RSYST-BCODE': '1.50' } }]);
     expect(JSON.stringify([document?.lines, document?.label])).not.toContain('1.50');
+  });
+
+  test("a column's name is one line", () => {
+    const [document] = documents({ steps: [{ set: { F: '{{Net\nprice}}' } }] }, [{ 'Net price': 'x' }]);
+    expect(document?.lines[0]?.values).toEqual({ 'Net price': 'x' });
+  });
+
+  test('a blank leaves the field alone in SAP, and <clear> empties it', async () => {
+    const steps = RENAME.steps.toSpliced(4, 1, { set: { Description: '{{Description}}', 'MARA-BISMT': '{{Old}}' } });
+    const { run, log, questions } = await startWithFlow({ ...RENAME, steps });
+    const rows = [
+      ['MAT-001', 'a', ''],
+      ['MAT-002', 'b', ''],
+      ['MAT-003', '', '<clear>'],
+      ['MAT-004', 'd', ''],
+    ];
+    await run([['Material', 'Description', 'Old'], ...rows]);
+    const written = log().actions.filter(({ id }) => /MAKTX|BISMT/.test(id));
+    expect(written.map(({ id, args }) => `${id.slice(-5)}=${args[0]}`)).toEqual([
+      'MAKTX=a',
+      'MAKTX=b',
+      'BISMT=',
+      'MAKTX=d',
+    ]);
+    expect(questions[0]).toMatch(/empty their field:\n {2}Old: 1 row\n[^]*Row 4: Material "MAT-003", Old "<clear>"/);
+  });
+
+  test('under a title, with a formatted code and a hidden row, reach SAP as they are shown', async () => {
+    const { call, log, questions } = await startWithFlow(RECEIVE);
+    const item = (note: string, hidden = 0) =>
+      `<row hidden="${hidden}">${text(note)}${text('MAT-001')}<c><v>5</v></c><c s="1"><v>10</v></c></row>`;
+    const head = row('Receipts in January') + row('Note', 'Material', 'Quantity', 'Plant');
+    const data = workbook(head + item('007') + item('008', 1), { formats: [0, '0000'] });
+    const run = (sheet?: object) => call('sap_flow', { action: 'run', name: 'receive', data, sheet });
+    expect((await run()).text).toContain('hidden or filtered rows: 4');
+    const { text: answer } = await run({ hidden: 'skip' });
+    for (const said of [answer, questions[0]]) expect(said).toContain('Hidden rows left out: 4.');
+    const written = log().actions.flatMap(({ member, args }) => (member === 'Text' ? args : []));
+    expect(written).toEqual(['007', 'MAT-001', '5', '0010']);
   });
 
   test('are all validated before SAP is touched', async () => {

@@ -1,5 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { sapwright } from '../support/cli.ts';
 import {
   material,
   numbers,
@@ -11,8 +13,10 @@ import {
   startWithFlow,
   writeWorkbook,
 } from '../support/flows.ts';
+import { auditLog, withPolicy } from '../support/policy.ts';
+import { line, mainWindow, part, sceneFile } from '../support/scenes.ts';
 import { declines, ERAS } from '../support/server.ts';
-import { ENTER, openMaterial, openView, SAVE } from '../support/steps.ts';
+import { ENTER, openMaterial, openView, SAVE, when } from '../support/steps.ts';
 
 describe('a run', () => {
   test('changes 200 materials from a workbook with one approval, and logs the locked one', {
@@ -104,6 +108,48 @@ describe('a run', () => {
     expect(questions).toEqual([]);
   });
 
+  test('refuses an argument that it would pass over', async () => {
+    const { run, log } = await startWithFlow(RENAME);
+    expect((await run(renames([1, 2]), { rows: [2] })).text).toContain('run does not take rows');
+    expect((await run(renames([1, 2]), { group_by: 'Material' })).text).toContain('does not take group_by');
+    expect(log().actions).toEqual([]);
+  });
+
+  test('keeps a masked column out of the plan, the answer, the result, the journal and the audit log', async () => {
+    const audit = auditLog();
+    const fields = { Description: '{{Text}}', 'Old material number': '{{Old}}' };
+    const flow = { name: 'rename', key: ['Material', 'Text'], steps: RENAME.steps.toSpliced(4, 1, { set: fields }) };
+    const flags = [...withPolicy({ mask: ['MAKTX', 'BISMT'] }), ...audit.flags];
+    const { run, folder, questions, log } = await startWithFlow(flow, { flags });
+    const rows = [
+      ['Material', 'Text', 'Old'],
+      ['MAT-001', 'First', ''],
+      ['MAT-013', 'Hush 1', ''],
+      ['MAT-002', 'Hush 2', 'Hush 3'],
+    ];
+    const texts = [(await run(rows)).text, (await run(rows)).text];
+    expect(texts[1]).toMatch(/2 skipped, 1 failed[^]*Row 3 \(MAT-013, \*\*\*\)/);
+    expect(questions[0]).toContain('Row 4: Material "MAT-002", Text "***", Old "***"');
+    const files = readdirSync(join(folder, 'home'), { recursive: true, withFileTypes: true }).filter((file) =>
+      file.isFile(),
+    );
+    const kept = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8'));
+    expect(JSON.stringify([texts, kept, audit.text(), await Promise.all(texts.map(resultOf))])).not.toMatch(
+      /Hush|First/,
+    );
+    expect(questions[0]).not.toContain('Hush');
+    expect(log().actions.map(({ args }) => args[0])).toContain('Hush 3');
+  });
+
+  test('knows a password by its field, whatever the label says', async () => {
+    const scene = sceneFile([mainWindow(line(0, part('lblCODE', 'Kennwort'), part('pwdCODE')))]);
+    const flow = { name: 'code', steps: [{ set: { Kennwort: '{{Code}}' } }, SAVE] };
+    const { call, questions } = await startWithFlow(flow, { flags: ['--demo-scene', scene] });
+    const { text } = await call('sap_flow', { action: 'run', name: 'code', values: { Code: 'hunter2' } });
+    expect(questions[0]).toContain('Row 1: Code "***"');
+    expect(text + questions[0]).not.toContain('hunter2');
+  });
+
   test('runs once with values', async () => {
     const { call, committed } = await startWithFlow(RENAME);
     const once = () =>
@@ -161,6 +207,22 @@ describe('the plan', () => {
     expect(questions).toHaveLength(1);
   });
 
+  test('shows a branch that the first row does not take', async () => {
+    const branch = when({ title: 'MAT-002' }, [{ set: { 'MARA-BISMT': 'Elsewhere' } }]);
+    const { run, questions } = await startWithFlow(
+      { ...RENAME, steps: RENAME.steps.toSpliced(4, 0, branch) },
+      { person: declines },
+    );
+    await run(renames([1, 2]));
+    expect(questions[0]).toContain(`\n  ${JSON.stringify(branch)}\n`);
+  });
+
+  test("that a client's dialog approved does not run unattended", async () => {
+    const { run, folder } = await startWithFlow(RENAME);
+    await run(renames([1, 13]));
+    expect((await sapwright(['run', 'rename', '--data', 'rows.csv', '--demo'], { folder })).code).toBe(3);
+  });
+
   test('takes in a second commit of the first row, and knows it the next time', async () => {
     const add = { append: { rows: [{ LAND1: '{{Country}}', LANDX: '{{Name}}' }] } };
     const steps = [...openView('V_T005', 'Maintain'), { click: 'New Entries' }, add, SAVE, ENTER];
@@ -209,5 +271,13 @@ describe('parallel', () => {
     expect(typed.filter((number) => number % 4 === 0)).toEqual(numbers(12).map((number) => number * 4));
     expect((await act(...openMaterial('MM03'), { read: ['Description'] })).text).toContain('"Part 48"');
     expect((await json('sap_list_connections')).connections[0].sessions).toHaveLength(1);
+  });
+
+  test('opens sessions while others work', async () => {
+    const { run, log } = await startWithFlow(RENAME, { switches: { 'round-trip-ms': 100 } });
+    expect((await run(renames(numbers(8)), { parallel: 4 })).text).toMatch(/8 done\.\nResult/);
+    const sent = log().actions.map(({ args }) => args[0]);
+    expect(sent.filter((text) => text === '/oMM02')).toHaveLength(3);
+    expect(sent.indexOf('MAT-002')).toBeLessThan(sent.lastIndexOf('/oMM02'));
   });
 });

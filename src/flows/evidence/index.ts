@@ -58,8 +58,12 @@ export class EvidenceFile extends Recording {
   }
 
   async leave(): Promise<void> {
-    await this.finish().catch(() => {
-      // Nobody is left to choose another name.
+    await this.finishAnywhere();
+  }
+
+  /** For when nobody is left to choose another name. */
+  finishAnywhere(): Promise<string[]> {
+    return this.finish().catch(() => {
       this.path = undefined;
       return this.finish();
     });

@@ -17,7 +17,7 @@ const CHANNELS = {
   plan: "as part of the flow's plan",
 };
 const ABOUT = [
-  `Sapwright ${manifest.version} made this record from what it sent to SAP GUI and read back. The assistant chose the title, and when to start and stop.`,
+  `Sapwright ${manifest.version} made this record from what it sent to SAP GUI and read back. Whoever asked for it, an assistant or a command, chose the title and when to start and stop.`,
   'A commit is an action that changes data in SAP, or is not known to be harmless. Its approval names where it was answered; the identity of the person is not verified.',
   'What was done in other SAP sessions is not recorded. What was done by hand in the same session shows as "Screen changed outside this record".',
   'A picture is left out where the screen looks exactly as in the picture before.',

@@ -101,7 +101,7 @@ export abstract class Recording implements Witness {
 
   failed(tool: string, cause: string, work: Work, subject?: string): void {
     // A script's calls are recorded one by one, and the other tools do nothing in SAP.
-    if (!tool.startsWith('sap_') || /^sap_(evidence|job)$/.test(tool)) return;
+    if (!subject && (!tool.startsWith('sap_') || /^sap_(evidence|job)$/.test(tool))) return;
     const [problem = ''] = withoutSecrets(cause, work).split(/\n| Candidates: /);
     if (!this.lastProblem || !problem.includes(this.lastProblem))
       Object.assign(this.add(`${tool} stopped`), { problem, subject });

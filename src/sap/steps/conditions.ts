@@ -42,7 +42,7 @@ export function isMessage({ code }: Pick<Message, 'code'>, wanted: string): bool
   return code !== '' && compact(code) === compact(wanted);
 }
 
-function hasMessage(message: Message | undefined, wanted: string): boolean {
+export function hasMessage(message: Message | undefined, wanted: string): boolean {
   if (!wanted) return !message;
   return message !== undefined && (contains(message.text, wanted) || isMessage(message, wanted));
 }

@@ -33,6 +33,18 @@ const input = z.strictObject({
 });
 type Args = z.output<typeof input>;
 
+const ROWS = ['data', 'values', 'sheet', 'batch'];
+/** To pass over `rows` or `group_by` in a run would send other documents than were meant. */
+const TAKES: Record<Args['action'], string[]> = {
+  save: ['steps', 'key', 'group_by', 'values'],
+  import: ['file', 'key', 'group_by', 'values', 'sheet'],
+  list: [],
+  show: [],
+  check: [...ROWS, 'parallel', 'file'],
+  run: [...ROWS, 'parallel', 'file'],
+  mark: [...ROWS, 'rows', 'as'],
+};
+
 export const flow = tool({
   name: 'sap_flow',
   toolsets: ['core'],
@@ -47,6 +59,9 @@ mark: the user settles "check in SAP" rows of data.`,
   async run(args, context) {
     const store = new FlowStore(context.homeFolder);
     const { action, name } = args;
+    const taken = ['action', 'name', ...TAKES[action]];
+    const [stray] = Object.entries(args).find(([name, value]) => value !== undefined && !taken.includes(name)) ?? [];
+    if (stray) throw new FlowError(`${action} does not take ${stray}, only ${taken.slice(1).join(', ')}.`);
     if (action === 'list') return { text: store.names.map((name) => listLine(store, name)).join('\n') || 'No flows.' };
     if (!name) throw new FlowError(`${action} needs the name of the flow.`);
     if (action === 'save') return save(name, await stepsToSave(args, context), args, store);
