@@ -32,7 +32,7 @@ export function loggedArguments(tool: string, args: unknown, typed: Map<string, 
 
   const mask = (value: unknown, depth: number, inDoubt: boolean): unknown => {
     if (typeof value === 'string' || typeof value === 'number') {
-      if (typed.get(String(value)) ?? (inDoubt && typeof value === 'string')) return MASK;
+      if (typed.get(String(value)) ?? inDoubt) return MASK;
       return typeof value === 'string' && value.length > LONGEST_TEXT ? `${value.slice(0, LONGEST_TEXT)}…` : value;
     }
     if (typeof value !== 'object' || value === null) return value;
@@ -47,7 +47,7 @@ export function loggedArguments(tool: string, args: unknown, typed: Map<string, 
         key,
         isSecret(key) || /^env$/i.test(key) || (aimsAtSecret && isValue(key))
           ? MASK
-          : mask(inner, depth + 1, BY_TARGET.has(key) || (inDoubt && key !== 'date' && key !== 'decimal')),
+          : mask(inner, depth + 1, BY_TARGET.has(key) || inDoubt),
       ]),
     );
   };

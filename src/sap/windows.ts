@@ -50,7 +50,8 @@ export async function openWindow(
 ): Promise<OpenSession | undefined> {
   const { session, work } = driver;
   const [sibling] = await session.siblings.list();
-  for (const { id } of sibling?.connection.sessions ?? []) before.add(id);
+  const earlier = sibling?.connection.sessions ?? [];
+  for (const { id } of earlier) before.add(id);
   const batch = new Batch();
   batch.root.call('SendCommand', text);
   await driver.act({ kind: 'command', text }, batch);
@@ -59,7 +60,8 @@ export async function openWindow(
     const [first, other] = (await session.siblings.list()).filter(
       ({ id, info }) => !before.has(id) && fits(info.transaction),
     );
-    return other ? undefined : first;
+    // One that was busy looks new when it answers again, but adds nothing to the count.
+    return first && !other && first.connection.sessions.length > earlier.length ? first : undefined;
   };
   const command = parseCommand(text);
   const { message } = driver.screen;

@@ -118,3 +118,20 @@ test('a value that a question drawn as HTML repeats is masked', () =>
     ],
     { person: approves, switches: { browser: 'ie' } },
   ));
+
+test('a number or date typed into a masked field or column stays out of the log', async () => {
+  const audit = auditLog();
+  const flags = [...withPolicy({ mask: ['BRGEW', 'EEIND', 'MENGE'] }), ...audit.flags];
+  const sap = await startDemo({ flags: [...flags, '--decimal-notation', '1.234,56', '--date-format', 'DD.MM.YYYY'] });
+  const replies = [
+    await sap.act(...openMaterial('MM02'), { set: { 'MARA-BRGEW': 4321.75, 'MARA-NTGEW': 12.25 } }),
+    await sap.act(
+      { transaction: 'ME22N' },
+      { row: { where: { EBELP: '10' }, set: { EEIND: { date: '2031-07-09' } } } },
+    ),
+    await sap.act(...PURCHASE_ORDERS, { row: { where: {}, nth: 1, set: { MENGE: { decimal: '8765.5' } } } }),
+  ];
+  expect(replies.filter(({ isError }) => isError)).toEqual([]);
+  expect(audit.text()).not.toMatch(/4321\.75|2031-07|8765\.5/);
+  expect(audit.text()).toContain('"MARA-NTGEW":12.25');
+});

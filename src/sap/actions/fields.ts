@@ -49,11 +49,15 @@ export function nameOf(field: Element): string {
   return JSON.stringify(field.label || field.defaultTooltip || field.name);
 }
 
+/** Tells the audit log whether it may show this argument. */
+export function noteTyped({ work: { typed } }: Driver, input: FieldInput, isSecret: boolean): void {
+  for (const text of (typeof input === 'object' ? Object.values(input) : [input]).map(String))
+    typed.set(text, isSecret || typed.get(text) === true);
+}
+
 /** Checks every value against its field, so that a bad one stops the rest before anything is typed. */
 export async function prepareWrites(driver: Driver, inputs: [Element, FieldInput][]): Promise<Write[]> {
-  const { typed } = driver.work;
-  for (const [{ secret }, input] of inputs)
-    if (typeof input === 'string') typed.set(input, secret || typed.get(input) === true);
+  for (const [{ secret }, input] of inputs) noteTyped(driver, input, secret);
   const batch = new Batch();
   const limits = inputs.map(([field]) => {
     if (!field.changeable && field.kind !== 'command')

@@ -1,5 +1,5 @@
 import { MASK } from '../../../bridge/secrets.ts';
-import { checkText, type FieldInput, isSameText } from '../actions/fields.ts';
+import { checkText, type FieldInput, isSameText, noteTyped } from '../actions/fields.ts';
 import { Batch, type Handle } from '../batch.ts';
 import type { Driver } from '../driver.ts';
 import { SapError } from '../errors.ts';
@@ -36,6 +36,7 @@ export class GridRow implements Row {
     const writes: { column: Column; before: string | boolean; value: string | boolean; done: Handle; after: Handle }[] =
       [];
     for (const { column, input, type, changeable, length, before } of cells) {
+      noteTyped(driver, input, driver.session.masks.hidesColumn(grid.id, column.name));
       const name = `The cell ${column.name} of row ${row + 1}`;
       const isCheckbox = type.text.toLowerCase() === 'checkbox';
       // SAP GUI would take a tick for a plain cell and silently do nothing.
@@ -53,7 +54,6 @@ export class GridRow implements Row {
       for (const { column, before, value, done } of writes) {
         if (done.failed) continue;
         const masked = driver.session.masks.hidesColumn(grid.id, column.name) || undefined;
-        if (typeof value === 'string') driver.work.typed.set(value, masked === true);
         const change = { group, label: column.title || column.name, before, after: value, masked };
         driver.session.history.changes.noteCell(`${grid.id} ${row} ${column.name}`, change);
         driver.witness?.entered(driver, change);
