@@ -44,11 +44,14 @@ export class Run implements Tally {
     const waiting = [...faults];
     const work = async (user: User): Promise<void> => {
       let failures = 0;
+      let since = 0;
       while (this.calls < start + calls || failures > 0) {
         const due = ((this.calls - start) / calls) * (faults.length + 1) >= faults.length - waiting.length + 1;
         const fault = due ? waiting.shift() : undefined;
         if (fault) this.strike(fault);
-        failures = (await this.turn(user)) ? 0 : failures + 1;
+        // A write whose outcome was lost looks like the user's own input, so the task after a failure may fail too.
+        if (failures === 0) since = performance.now();
+        failures = (await this.turn(user, since)) ? 0 : failures + 1;
         if (failures > MOST_FAILURES_IN_A_ROW) throw new Error(`User ${user.number} cannot get back to work.`);
         if (failures > 1) await delay(this.deadlineMs / 4);
       }
@@ -86,8 +89,7 @@ export class Run implements Tally {
   }
 
   /** One task, or one attempt to get back to work. Returns whether it went through. */
-  private async turn(user: User): Promise<boolean> {
-    const startedAt = performance.now();
+  private async turn(user: User, since: number): Promise<boolean> {
     try {
       if (!user.isConnected) {
         this.attached.delete(user);
@@ -100,7 +102,7 @@ export class Run implements Tally {
     } catch (error) {
       if (error instanceof AssertionError) this.wrong.push(`User ${user.number}: ${error.message}`);
       else if (!(error instanceof Failed)) throw error;
-      else if (user.isConnected) await this.recover(user, error, startedAt);
+      else if (user.isConnected) await this.recover(user, error, since);
       return false;
     }
   }
@@ -111,10 +113,10 @@ export class Run implements Tally {
     this.attached.add(user);
   }
 
-  private async recover(user: User, { message }: Failed, startedAt: number): Promise<void> {
+  private async recover(user: User, { message }: Failed, since: number): Promise<void> {
     this.failed++;
     // The server learns of a kill a little later.
-    const isExplained = this.hanging > 0 || this.lastFaultAt > startedAt - this.deadlineMs;
+    const isExplained = this.hanging > 0 || this.lastFaultAt > since - this.deadlineMs;
     if (!isExplained) this.unexplained.push(`User ${user.number}: ${message}`);
     // As the error advises. This restarts a hung sidecar, and a system that does not exist keeps the session as it is.
     if (/not answer/.test(message)) await user.call('sap_connect_existing', { system: 'NONE' }, /./).catch(() => {});

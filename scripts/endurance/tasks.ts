@@ -50,7 +50,7 @@ const save =
     const mark = user.newMark();
     const steps = [...open('MM02', user), { set: { Description: mark } }, { key: 'Save' }];
     user.approves = approves ? mark : undefined;
-    says(await user.call('sap_act', { steps }, approves ? undefined : /declined by user/), mark);
+    says(await user.call('sap_act', { steps }, approves ? undefined : /key Save\n.*declined by user/), mark);
     if (approves) user.sawDescription(mark);
     await lookUp(user);
   };
