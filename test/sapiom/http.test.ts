@@ -120,3 +120,9 @@ test('the deadline covers an answer that never ends', async () => {
     message: expect.stringContaining('no answer within 0.2 s'),
   });
 });
+
+test('an answer of more than 128 MB is refused by a server with little memory', async () => {
+  const { cloud, error } = await startSapiom({ env: { NODE_OPTIONS: '--max-old-space-size=192' } });
+  cloud.intercept(LIST, reply(200, 'x'.repeat(128 * 2 ** 20 + 1)));
+  expect(await error('sapiom_dev_agents_inspect')).toMatchObject({ message: expect.stringContaining('128 MB') });
+});
