@@ -61,6 +61,8 @@ export async function endure(plan: Plan, onRound?: (run: Run, sample: Sample) =>
     const onlooker = new User(0, server.url, tokens.add('onlooker'), run);
     const references = sap.references && (await leftOver(sap, onlooker, abandoned, plan));
     await server.stop();
+    // A server that runs out of time to close its sessions leaves the sidecar to end by itself.
+    if ([...run.children].some(isAlive)) await delay(plan.deadlineMs);
     const { calls, failed, wrong, unexplained, struck } = run;
     const logged = server.stderr().match(/^.*("level":50|HTTP:|Warning:).*$/gm) ?? [];
     const survivors = [...run.children].filter(isAlive);

@@ -2,14 +2,14 @@ import { AssertionError } from 'node:assert';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { HttpServer } from '../http-server.ts';
 import type { Sap } from './sap.ts';
-import { childrenOf, signal } from './server.ts';
+import { childrenOf, isAlive, signal } from './server.ts';
 import { TASKS } from './tasks.ts';
 import { Failed, type Tally, User } from './user.ts';
 
 const ENTRY = { system_description: 'D01 - Development System' };
 
 const HANG_DEADLINES = 2;
-const MOST_FAILURES_IN_A_ROW = 50;
+const MOST_FAILURES_IN_A_ROW = 30;
 
 export type Fault = 'kill' | 'hang' | 'drop';
 
@@ -21,12 +21,13 @@ export class Run implements Tally {
   /** Failures at a time without a fault. */
   readonly unexplained: string[] = [];
   readonly struck: Record<Fault, number> = { kill: 0, hang: 0, drop: 0 };
-  /** Every child process of the server so far. */
+  /** The server's child processes, past and present, that have not been seen to end. */
   readonly children = new Set<number>();
   private readonly users: User[];
   private readonly attached = new Set<User>();
   private hanging = 0;
   private lastFaultAt = 0;
+  private lastFailure = '';
   private turns = 0;
 
   constructor(
@@ -52,7 +53,8 @@ export class Run implements Tally {
         // A write whose outcome was lost looks like the user's own input, so the task after a failure may fail too.
         if (failures === 0) since = performance.now();
         failures = (await this.turn(user, since)) ? 0 : failures + 1;
-        if (failures > MOST_FAILURES_IN_A_ROW) throw new Error(`User ${user.number} cannot get back to work.`);
+        if (failures > MOST_FAILURES_IN_A_ROW) 
+          throw new Error(`User ${user.number} cannot get back to work. ${this.lastFailure}`);
         if (failures > 1) await delay(this.deadlineMs / 4);
       }
     };
@@ -80,6 +82,8 @@ export class Run implements Tally {
 
   sidecars(): number[] {
     const pids = childrenOf(this.server);
+    // A long run sees the numbers of ended processes given out again.
+    for (const pid of this.children) if (!isAlive(pid)) this.children.delete(pid);
     for (const pid of pids) this.children.add(pid);
     return pids;
   }
@@ -115,6 +119,7 @@ export class Run implements Tally {
 
   private async recover(user: User, { message }: Failed, since: number): Promise<void> {
     this.failed++;
+    this.lastFailure = message;
     // The server learns of a kill a little later.
     const isExplained = this.hanging > 0 || this.lastFaultAt > since - this.deadlineMs;
     if (!isExplained) this.unexplained.push(`User ${user.number}: ${message}`);
