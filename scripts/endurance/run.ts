@@ -53,7 +53,7 @@ export class Run implements Tally {
         // A write whose outcome was lost looks like the user's own input, so the task after a failure may fail too.
         if (failures === 0) since = performance.now();
         failures = (await this.turn(user, since)) ? 0 : failures + 1;
-        if (failures > MOST_FAILURES_IN_A_ROW) 
+        if (failures > MOST_FAILURES_IN_A_ROW)
           throw new Error(`User ${user.number} cannot get back to work. ${this.lastFailure}`);
         if (failures > 1) await delay(this.deadlineMs / 4);
       }
