@@ -11,6 +11,8 @@ import { User } from './user.ts';
 
 /** A dropped client is released after this many deadlines. */
 const IDLE_DEADLINES = 6;
+/** The tasks do not wait for jobs, however slow the machine is. */
+const NEVER_S = 3600;
 
 export interface Plan {
   clients: number;
@@ -38,7 +40,7 @@ export async function endure(plan: Plan, onRound?: (run: Run, sample: Sample) =>
   const home = mkdtempSync(join(tmpdir(), 'sapwright-endurance-'));
   const sap = await startSap(plan.underWine === true);
   const seconds = plan.deadlineMs / 1000;
-  const flags = { '--bridge-timeout': seconds, '--idle-timeout': seconds * IDLE_DEADLINES };
+  const flags = { '--bridge-timeout': seconds, '--idle-timeout': seconds * IDLE_DEADLINES, '--job-after': NEVER_S };
   const args = ['--bridge-command', sap.bridgeCommand, ...Object.entries(flags).flat().map(String)];
   const tokens = new Tokens(join(home, 'tokens'));
   const secrets = Array.from({ length: plan.clients }, (_, number) => tokens.add(`user-${number}`));

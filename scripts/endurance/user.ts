@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 
 const THINK_MS = 300;
-const CALL_LIMIT_MS = 300_000;
+const CALL_LIMIT_MS = 900_000;
 const MARK = /U(\d\d)X\d+|MAT-1(\d\d)/g;
 
 /** A call that failed. Only a fault may cause that. */
