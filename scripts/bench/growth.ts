@@ -1,15 +1,13 @@
 // The same work at the usual size and at ten times that, by the server's CPU time.
 import { atMost, type Row } from './row.ts';
 import { costOf, serve, simulatorApart, TRANSPORTS, type TransportName } from './served.ts';
-import { INPUTS, type Input, type Sized } from './sized-inputs.ts';
+import type { Input, Sized } from './sized-inputs.ts';
 
 const FACTOR = 10;
-/** Cold code would make the usual size look slow, and so flatter the ratio. */
-const WARM_UP_ROUNDS = 2;
 
-export async function growth(): Promise<Row[]> {
+export async function growth(inputs: Input[]): Promise<Row[]> {
   const rows: Row[] = [];
-  for (const input of INPUTS) rows.push(...(await growthOf(input)));
+  for (const input of inputs) rows.push(...(await growthOf(input)));
   return rows;
 }
 
@@ -18,7 +16,7 @@ async function growthOf(input: Input): Promise<Row[]> {
   const [usual, large] = [await input.at(size), await input.at(size * FACTOR)];
   const runs: { transport: TransportName; from: number[]; to: number[] }[] = [];
   for (const transport of TRANSPORTS) {
-    const from = await leastTimes(transport, input, usual, rounds + WARM_UP_ROUNDS);
+    const from = await leastTimes(transport, input, usual, rounds);
     runs.push({ transport, from, to: await leastTimes(transport, input, large, rounds) });
   }
   const sizes = [size * FACTOR, size].map((count) => count.toLocaleString('en-US')).join(' against ');
@@ -30,7 +28,7 @@ async function growthOf(input: Input): Promise<Row[]> {
   });
 }
 
-/** For each case, its quickest round. */
+/** For each case, its quickest round. That leaves out the first, which loads and compiles the code. */
 async function leastTimes(
   transport: TransportName,
   { prepare }: Input,

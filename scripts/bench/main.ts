@@ -8,6 +8,7 @@ import { sapiom } from './sapiom.ts';
 import { flows } from './flows.ts';
 import { screens } from './screens.ts';
 import { sidecar } from './sidecar.ts';
+import { grid, list, run, screen, sheet, tree } from './sized-inputs.ts';
 import { startUp } from './start-up.ts';
 import { tables } from './tables.ts';
 
@@ -21,7 +22,9 @@ const GROUPS = {
   sapiom,
   'every-tool': everyTool,
   'command-line': commandLine,
-  growth,
+  growth: () => growth([screen, tree, grid]),
+  'list-growth': () => growth([list]),
+  'flow-growth': () => growth([sheet, run]),
 };
 const wanted = process.argv.slice(2);
 

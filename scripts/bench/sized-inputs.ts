@@ -11,7 +11,7 @@ type Case = (call: Call) => Promise<unknown>;
 export interface Input {
   unit: string;
   usual: number;
-  /** How often each case runs at ten times the size. */
+  /** How often each case runs, 2 or more. */
   rounds: number;
   prepare?: Case;
   at(size: number): Promise<Sized>;
@@ -76,7 +76,7 @@ function box(number: number): object[] {
   ];
 }
 
-const screen: Input = {
+export const screen: Input = {
   unit: 'elements',
   usual: 300,
   rounds: 5,
@@ -110,10 +110,10 @@ const screen: Input = {
   },
 };
 
-const tree: Input = {
+export const tree: Input = {
   unit: 'tree nodes',
   usual: 2000,
-  rounds: 2,
+  rounds: 4,
   async at(size) {
     const last = `Report ${size - 1}`;
     return {
@@ -128,10 +128,10 @@ const tree: Input = {
   },
 };
 
-const list: Input = {
+export const list: Input = {
   unit: 'list pages',
   usual: 20,
-  rounds: 1,
+  rounds: 2,
   prepare: tool('sap_act', { steps: [{ transaction: 'SM37' }, { key: 'F8' }] }, 'Job Overview'),
   async at(size) {
     const jobs = size * LINES_A_PAGE;
@@ -147,10 +147,10 @@ const list: Input = {
   },
 };
 
-const grid: Input = {
+export const grid: Input = {
   unit: 'grid columns',
   usual: 20,
-  rounds: 2,
+  rounds: 4,
   async at(size) {
     const columns = times(size, (index) => ({
       name: `C${index}`,
@@ -176,10 +176,10 @@ const grid: Input = {
 const saveFlow = tool('sap_flow', { action: 'save', ...FLOW }, 'Saved');
 
 /** The person says no, so the sheet is read, validated and planned, and each row gets its line in the result. */
-const sheet: Input = {
+export const sheet: Input = {
   unit: 'sheet rows',
   usual: 5000,
-  rounds: 1,
+  rounds: 2,
   prepare: saveFlow,
   async at(size) {
     const declined = (more: object): Case =>
@@ -195,10 +195,10 @@ const sheet: Input = {
   },
 };
 
-const run: Input = {
+export const run: Input = {
   unit: 'saved rows',
   usual: 20,
-  rounds: 1,
+  rounds: 2,
   prepare: saveFlow,
   async at(size) {
     const args = { action: 'run', name: FLOW.name, data: await renamings(size, 'csv'), file: 'xlsx' };
@@ -207,5 +207,3 @@ const run: Input = {
     return { simulator: [], cases: { sap_flow: anew } };
   },
 };
-
-export const INPUTS = [screen, tree, list, grid, sheet, run];
