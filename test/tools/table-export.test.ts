@@ -83,7 +83,7 @@ test.skipIf(skipReason('wine'))(
     const { bridgeCommand, env, stop } = await startStandIn(createSimulator({ options: { items: '240' } }).desktop);
     onTestFinished(stop);
     const sap = await startServer(['--bridge-command', bridgeCommand, '--job-after', '250', ...OUTPUT], { env });
-    await sap.act(...VENDOR_ITEMS);
+    await sap.call('sap_act', { steps: VENDOR_ITEMS }, { timeout: 200_000 });
     const { text } = await sap.call('sap_table', { file: 'items.xlsx' }, { timeout: 250_000 });
     expect(text).toContain('240 read of 240 present');
     const [, ...rows] = (await readWorkbook(join(sap.folder, 'out', 'items.xlsx'))).Data;

@@ -77,7 +77,8 @@ describe('calls sent together', () => {
     ['sap_connect_existing', { system: 'QAS' }],
     ['sap_execute_transaction', { tcode: '/oMM03' }],
   ])('do not run in the old session when %s fails', async (name, args) => {
-    const sap = await startClassic('8.10', { switches: { sessions: 6 } });
+    // SAP GUI is slow, so that the first call is still under way when the second arrives.
+    const sap = await startClassic('8.10', { switches: { sessions: 6, 'call-ms': 5 } });
     await sap.call('sap_connect_existing');
     const [, late] = await Promise.all([sap.call(name, args), sap.call('sap_execute_transaction', { tcode: 'MM02' })]);
     expect(late).toMatchObject(failure('Nothing was done'));
