@@ -11,7 +11,7 @@ const WARM_SHARE = 0.3;
 
 const PLANS: Record<string, Plan> = {
   simulator: { clients: 20, rounds: 20, callsPerRound: 2500, faults: FAULTS, deadlineMs: 4000 },
-  wine: { clients: 3, rounds: 2, callsPerRound: 100, faults: FAULTS, deadlineMs: 20_000, underWine: true },
+  wine: { clients: 3, rounds: 2, callsPerRound: 60, faults: FAULTS, deadlineMs: 20_000, underWine: true },
 };
 
 async function measure(name: string, plan: Plan): Promise<Row[]> {

@@ -58,7 +58,11 @@ export class Run implements Tally {
         if (failures > 1) await delay(this.deadlineMs / 4);
       }
     };
-    await Promise.all(this.users.map(work));
+    // Those who wait for the slowest must not count as idle.
+    const timer = setInterval(() => {
+      for (const user of this.users) user.keepAlive();
+    }, this.deadlineMs);
+    await Promise.all(this.users.map(work)).finally(() => clearInterval(timer));
     this.sidecars();
   }
 

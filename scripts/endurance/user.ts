@@ -61,6 +61,10 @@ export class User {
     this.client = client;
   }
 
+  keepAlive(): void {
+    this.client?.callTool({ name: 'sap_job' }).catch(() => {});
+  }
+
   /** Hangs up without a word, whatever is running. */
   async drop(): Promise<void> {
     const { client } = this;
