@@ -11,6 +11,8 @@ export interface BridgeOptions {
 
 /** Walking a large screen element by element takes far longer than any other request. */
 const TREE_DEADLINE_FACTOR = 4;
+/** A page of a grid is thousands of COM calls, and on a slow desktop that is no hang. */
+const CALLS_A_DEADLINE = 1000;
 const LONGEST_POLL_MS = 200;
 export const LIKELY_CAUSE =
   'A Windows dialog is probably waiting for a click (the scripting notice, a security prompt, a file or print dialog). ' +
@@ -108,7 +110,8 @@ export class Bridge {
   private async withinDeadline<M extends Method>(method: M, params: Params[M]): Promise<unknown> {
     const cancellation = new AbortController();
     const answer = this.channel.request(method, params, cancellation.signal);
-    const deadlineMs = this.deadlineMs * (method === 'tree' ? TREE_DEADLINE_FACTOR : 1);
+    const deadlineMs =
+      this.deadlineMs * (method === 'tree' ? TREE_DEADLINE_FACTOR : Math.ceil(callsIn(params) / CALLS_A_DEADLINE));
     const giveUpAt = Date.now() + this.busyLimitMs;
     while (!(await settles(answer, deadlineMs))) {
       if ('target' in params && Date.now() < giveUpAt && (await this.isBusy(params.target))) continue;
@@ -138,6 +141,12 @@ const DISCOVERY = 'discover';
 
 function noAnswer(withinMs: number): LinkError {
   return new LinkError('hung', `SAP GUI did not answer within ${withinMs / 1000} s. ${LIKELY_CAUSE}`);
+}
+
+function callsIn(params: Params[Method]): number {
+  const operations = 'operations' in params ? params.operations : [];
+  const combinations = (lists: unknown[][] = []): number => lists.reduce((count, { length }) => count * length, 1);
+  return operations.reduce((calls, operation) => calls + combinations('each' in operation ? operation.each : []), 1);
 }
 
 function laneOf(params: Params[Method]): string {

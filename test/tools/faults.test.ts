@@ -1,6 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { MATERIAL_LOOKUP } from '../../scripts/client.ts';
 import { approves, readLog, SERVER, scratchFolder, startDemo, startServer } from '../support/server.ts';
+import { VENDOR_ITEMS } from '../support/steps.ts';
 
 const POSTING = [
   { transaction: 'MIGO' },
@@ -107,4 +108,10 @@ test('after a dropped link, the session information that SAP GUI still has is no
   await sap.act({ transaction: 'MM03' });
   expect((await sap.call('sap_snapshot')).isError).toBe(true);
   expect((await sap.call('sap_connect_existing', { system: 'DEV' })).isError).toBe(true);
+});
+
+test('a page of a grid that takes longer than the deadline on a slow desktop is no hang', async () => {
+  const sap = await startDemo({ switches: { items: 160, 'call-ms': 3 }, flags: ['--bridge-timeout', '6'] });
+  await sap.act(...VENDOR_ITEMS);
+  expect((await sap.call('sap_table', { file: `${sap.folder}/items.csv` })).text).toContain('160 read of 160');
 });

@@ -82,7 +82,10 @@ test.skipIf(skipReason('wine'))(
   async () => {
     const { bridgeCommand, env, stop } = await startStandIn(createSimulator({ options: { items: '240' } }).desktop);
     onTestFinished(stop);
-    const sap = await startServer(['--bridge-command', bridgeCommand, '--job-after', '250', ...OUTPUT], { env });
+    const sap = await startServer(
+      ['--bridge-command', bridgeCommand, '--job-after', '250', '--bridge-timeout', '60', ...OUTPUT],
+      { env },
+    );
     await sap.call('sap_act', { steps: VENDOR_ITEMS }, { timeout: 200_000 });
     const { text } = await sap.call('sap_table', { file: 'items.xlsx' }, { timeout: 250_000 });
     expect(text).toContain('240 read of 240 present');
