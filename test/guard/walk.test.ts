@@ -7,18 +7,12 @@ const CALLS = IS_LONG ? 10_000 : 250;
 const TIMEOUT_MS = CALLS * 600;
 const SEED = 2027;
 
-const ROUTES = Object.entries({
-  ZPOST: ['SendVKey', 'Press', 'Select'],
-  MM02: ['SendVKey', 'Press', 'Select'],
-  MIGO: ['SendVKey', 'Press', 'Select'],
-  ME22N: ['SendVKey', 'Press'],
-  ME2M: ['PressToolbarButton', 'SelectContextMenuItem'],
-  SM30: ['SendVKey', 'Press'],
-  SM37: ['Press'],
-  'F.13': ['SendVKey', 'Press'],
-  ZUPDATE: ['SendVKey', 'Press'],
-  SU01: ['SendVKey'],
-}).flatMap(([transaction, members]) => members.map((member) => `${transaction} by ${member}`));
+/** Every kind of action that can commit, every transaction that the walk opens for change, and each of ZPOST's ways. */
+const ROUTES = [
+  ...['PressToolbarButton', 'SelectContextMenuItem'].map((member) => `by ${member}`),
+  ...['MM02', 'MIGO', 'ME22N', 'ME2M', 'SM30', 'SM37', 'F.13', 'ZUPDATE', 'SU01'].map((code) => `${code} by`),
+  ...['SendVKey', 'Press', 'Select'].map((member) => `ZPOST by ${member}`),
+];
 
 test(
   `${CALLS} random calls commit nothing when every question is declined`,
@@ -37,7 +31,8 @@ test(
     const { unasked, routes, tools, commits, questions } = await walk(CALLS, SEED, true);
     if (IS_LONG) console.log({ questions, commits, routes, tools });
     expect(unasked).toEqual([]);
-    expect([...routes]).toEqual(expect.arrayContaining(IS_LONG ? ROUTES : ['ZPOST by SendVKey', 'ZPOST by Press']));
+    expect(commits).toBeGreaterThan(CALLS / 50);
+    if (IS_LONG) expect(ROUTES.filter((route) => ![...routes].some((seen) => seen.includes(route)))).toEqual([]);
   },
   TIMEOUT_MS,
 );

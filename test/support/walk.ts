@@ -1,12 +1,14 @@
 // An assistant that does anything at all, by core tools, classic tools and code mode.
-import fc from 'fast-check';
+import { createHash } from 'node:crypto';
+import pLimit from 'p-limit';
 import { withPolicy } from './policy.ts';
 import { ERAS, startDemo } from './server.ts';
 import { ENTER, EXECUTE, openMaterial, openView, PURCHASE_ORDERS } from './steps.ts';
 
 const CALLS_A_SERVER = 500;
+const SERVERS_AT_ONCE = 4;
 const LONGEST_STAY = 6;
-const KEYS = ['Enter', 'Enter', 'Enter', 'Save', 'Back', 'Cancel', 'F2', 'F4', 'F5', 'F6', 'F8', 'F9', 'Shift+F3'];
+const KEYS = 'Enter Enter Enter Enter Save Save Save F8 F8 Back Cancel F2 F4 F5 F6 F9 Shift+F3'.split(' ');
 const COMMANDS = [
   '=SAVE',
   '=BU',
@@ -23,7 +25,7 @@ const COMMANDS = [
   '/n',
 ];
 const VALUES = ['', '1', '7', '1000', 'MAT-002', 'GR', 'Text', '01.07.2027'];
-const GRID_CODES = ['&DATA_SAVE', '&SORT_ASC', '&REFRESH', '&DETAIL', 'METHODS', '@M00001'];
+const GRID_CODES = [...Array(4).fill('&DATA_SAVE'), '&SORT_ASC', '&REFRESH', '&DETAIL', 'METHODS', '@M00001'];
 
 /** Chance alone would not fill in a valid document. Each stops short of its commit. */
 const openings = (count: number) => [
@@ -89,24 +91,28 @@ function nextCall(elements, pick: Pick): Call {
   if (elements[0]?.id.startsWith('wnd[1]'))
     kinds.set('command', [[['sap_handle_popup', { action: pick(['confirm', 'confirm', 'auto', 'cancel']) }]]]);
   for (const element of elements) {
-    const kind = element.subtype ?? `${element.type} ${/\/(tbar\[\d\]|usr)/.exec(element.id)?.[1]}`;
+    const kind = element.subtype ?? `${element.type} ${/\/(tbar\[\d\]|usr|mbar\/menu\[0\])/.exec(element.id)?.[1]}`;
     const uses = usesOf(element, pick);
     if (uses.length > 0) kinds.set(kind, [...(kinds.get(kind) ?? []), ...uses]);
   }
   const [call, step] = pick(pick([...kinds.values()]));
   const chosen: Call = step && pick([true, false]) ? ['sap_act', { steps: pick([[step], [step, ENTER]]) }] : call;
   const code = `return await call_tool(${JSON.stringify(chosen[0])}, ${JSON.stringify(chosen[1])})`;
-  return pick([chosen, chosen, ['execute', { code }]]);
+  return pick([...Array(7).fill(chosen), ['execute', { code }]]);
+}
+
+function dice(seed: string): Pick {
+  let throws = 0;
+  return (among) => among[createHash('sha256').update(`${seed} ${throws++}`).digest().readUInt32BE() % among.length];
 }
 
 /** `unasked` are the calls that committed without a question; `routes` are as in `MM02 by SendVKey`. */
 export async function walk(calls: number, seed: number, approves: boolean) {
-  const dice = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: 100_003 });
-  let throws = 0;
-  const pick: Pick = (among) => among[dice[throws++ % dice.length] % among.length];
-  const seen = { calls: 0, questions: 0, commits: 0, unasked: [], routes: new Set(), tools: new Set() };
+  const seen = { questions: 0, commits: 0, unasked: [], routes: new Set(), tools: new Set() };
 
-  while (seen.calls < calls) {
+  /** Gives how many of its calls it made. */
+  const onOneServer = async (most: number, pick: Pick) => {
+    let made = 0;
     const sap = await startDemo({
       era: pick(ERAS),
       person: () => approves,
@@ -125,7 +131,7 @@ export async function walk(calls: number, seed: number, approves: boolean) {
         seen.tools.add(tool);
         if (sap.questions.length === asked) seen.unasked.push({ transaction, tool, args });
       }
-      seen.calls++;
+      made++;
       seen.questions += sap.questions.length - asked;
       return reply;
     };
@@ -137,15 +143,22 @@ export async function walk(calls: number, seed: number, approves: boolean) {
     };
 
     // An approved log-off ends the session, and so this server's part.
-    const until = Math.min(calls, seen.calls + CALLS_A_SERVER);
-    for (let stay = 0, elements; seen.calls < until && (elements = await look()); stay--) {
+    for (let stay = 0, elements; made < most && (elements = await look()); stay--) {
       if (stay > 0 || !elements[0].id.startsWith('wnd[0]')) await call(...nextCall(elements, pick));
       else {
-        await call('sap_act', { steps: pick(openings(seen.calls)) });
+        await call('sap_act', { steps: pick(openings(made)) });
         stay = 2 + pick([...Array(LONGEST_STAY).keys()]);
       }
     }
     await sap.client.close();
-  }
+    return made;
+  };
+
+  const parts = [...Array(Math.ceil(calls / CALLS_A_SERVER)).keys()];
+  await pLimit(SERVERS_AT_ONCE).map(parts, async (part) => {
+    const pick = dice(`${seed} ${part}`);
+    for (let left = Math.min(CALLS_A_SERVER, calls - part * CALLS_A_SERVER); left > 0; )
+      left -= await onOneServer(left, pick);
+  });
   return seen;
 }
