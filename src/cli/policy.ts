@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { type Layer, Policy } from '../guard/policy.ts';
 import { type Limits, narrower } from '../guard/rights.ts';
+import { sha256 } from '../work/sha256.ts';
 import { readDotenv } from './dotenv.ts';
 import type { Flags } from './flags.ts';
 import { homeFolder } from './home.ts';
@@ -36,7 +36,7 @@ export async function loadRules(flags: Flags): Promise<Rules> {
     const source = resolve(path);
     try {
       const bytes = readFileSync(source);
-      digests.set(source, createHash('sha256').update(bytes).digest('hex'));
+      digests.set(source, sha256(bytes));
       return { ...parsePolicy(new TextDecoder('utf-8', { fatal: true }).decode(bytes)), source };
     } catch (error) {
       throw new Error(`The policy file ${source} cannot be used.\n${(error as Error).message}`);

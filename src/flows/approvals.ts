@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { sha256 } from '../work/audit.ts';
+import { sha256 } from '../work/sha256.ts';
 import type { Cover } from './covers.ts';
 import { FlowError } from './errors.ts';
 import { writeJson } from './store.ts';

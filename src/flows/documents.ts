@@ -5,7 +5,7 @@ import type { SheetRow } from '../files/sheet/index.ts';
 import { BLANK } from '../files/sheet/model.ts';
 import type { FieldInput } from '../sap/actions/fields.ts';
 import type { Step } from '../sap/steps/schema.ts';
-import { sha256 } from '../work/audit.ts';
+import { sha256 } from '../work/sha256.ts';
 import { plainOf, type Reader, readerOf, textOf } from './cells.ts';
 import type { Data } from './data.ts';
 import { FlowError, invalidRows } from './errors.ts';

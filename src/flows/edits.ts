@@ -1,5 +1,5 @@
 // Without a key, a row that is edited after it was sent looks like one row gone and another come.
-import { sha256 } from '../work/audit.ts';
+import { sha256 } from '../work/sha256.ts';
 import { plainOf } from './cells.ts';
 import type { Document } from './documents.ts';
 import type { Entry } from './journal.ts';

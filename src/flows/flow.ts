@@ -5,7 +5,7 @@ import { parseCommand, startCommand } from '../guard/command.ts';
 import { isRef } from '../sap/screen/refs.ts';
 import { checkKeys } from '../sap/steps/run.ts';
 import { type Step, steps as stepsSchema } from '../sap/steps/schema.ts';
-import { sha256 } from '../work/audit.ts';
+import { sha256 } from '../work/sha256.ts';
 import { FlowError } from './errors.ts';
 import { columnName, type FlowStep, fill, hasPlaceholder, type Use, usesOf } from './template.ts';
 

@@ -4,7 +4,7 @@ import { type FileHandle, open, truncate } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { z } from 'zod';
-import { sha256 } from '../work/audit.ts';
+import { sha256 } from '../work/sha256.ts';
 import { FlowError } from './errors.ts';
 import { alone } from './lock.ts';
 

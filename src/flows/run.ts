@@ -1,5 +1,5 @@
 import type { Driver } from '../sap/driver.ts';
-import { sha256 } from '../work/audit.ts';
+import { sha256 } from '../work/sha256.ts';
 import { StoredCovers } from './approvals.ts';
 import { proposalFor } from './checks.ts';
 import { documentsOf } from './documents.ts';

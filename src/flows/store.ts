@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { sha256 } from '../work/audit.ts';
+import { sha256 } from '../work/sha256.ts';
 import { FlowError } from './errors.ts';
 import { checkName, FLOW_VERSION, type Flow, parseFlow } from './flow.ts';
 

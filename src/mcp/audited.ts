@@ -2,7 +2,8 @@
 import { ComError, LinkError, OutcomeUnknown } from '../../bridge/errors.ts';
 import { isSecret, MASK } from '../../bridge/secrets.ts';
 import { NotApproved, Refusal, SapError } from '../sap/errors.ts';
-import { type Entry, sha256 } from '../work/audit.ts';
+import type { Entry } from '../work/audit.ts';
+import { sha256 } from '../work/sha256.ts';
 import type { Question, Response } from '../work/question.ts';
 
 const DEEPEST = 40;

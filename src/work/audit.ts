@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
+import { sha256 } from './sha256.ts';
 
 const NEWLINE = 0x0a;
 const SEAL = /,"hash":"([0-9a-f]{64})"\}$/;
@@ -68,10 +68,6 @@ export async function verifyAudit(file: string): Promise<Verification> {
     result.lastHash = sha256(line);
   }
   return result;
-}
-
-export function sha256(data: string | Buffer): string {
-  return createHash('sha256').update(data).digest('hex');
 }
 
 async function append(file: string, entry: Entry, flush: boolean): Promise<void> {

@@ -5,7 +5,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { lock } from 'proper-lockfile';
 import { z } from 'zod';
-import { sha256 } from '../../work/audit.ts';
+import { sha256 } from '../../work/sha256.ts';
 import { storedCovers } from '../approvals.ts';
 import { FlowError } from '../errors.ts';
 import { fileName, writeJson } from '../store.ts';

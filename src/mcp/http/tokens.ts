@@ -1,6 +1,7 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { sha256 } from '../../work/sha256.ts';
 
 const EXTENSION = '.token';
 const NAME = /^[a-z0-9][a-z0-9_-]{0,39}$/;
@@ -9,7 +10,7 @@ const SHORTEST_TOKEN = 32;
 
 /** Stands for a token wherever it is compared or kept, so that neither timing nor memory gives it away. */
 export function digestOf(token: string): string {
-  return createHash('sha256').update(token).digest('hex');
+  return sha256(token);
 }
 
 /** Bearer tokens, one to a file. Nothing is cached, so that a running server follows each change. */
