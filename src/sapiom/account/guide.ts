@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { exchange } from '../http.ts';
 import { readJsonObject } from '../read-json.ts';
+import { sha256 } from '../sha256.ts';
 import { sharedPath } from './credentials.ts';
 import { environment } from './environment.ts';
 import { writePrivate } from './store.ts';
@@ -43,5 +43,5 @@ async function fetchGuide(apiURL: string): Promise<string | undefined> {
 }
 
 function digestOf(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 12);
+  return sha256(text).slice(0, 12);
 }

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import { SourceMap } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type BuildFailure, type BuildOptions, build, type Plugin, type ResolveResult } from 'esbuild';
 import { SapiomError } from '../errors.ts';
+import { sha256 } from '../sha256.ts';
 import { bundleFailed, NODE_BUNDLE } from './bundle.ts';
 import { BUILT_IN, SUPPLIED } from './fallbacks.ts';
 import { builtInFolder, entryOf, packageOf } from './project.ts';
@@ -51,7 +51,7 @@ async function buildAnew(dir: string): Promise<Built> {
   const code = outputFiles?.[0]?.contents ?? new Uint8Array();
   const inputs = Object.keys(metafile?.inputs ?? {}).map((input) => resolve(dir, input));
   return {
-    bundle: { dir, code, sha256: createHash('sha256').update(code).digest('hex'), supplied: [...supplied].sort() },
+    bundle: { dir, code, sha256: sha256(code), supplied: [...supplied].sort() },
     isCurrent: unchangedSince(startedAt, dir, inputs),
   };
 }

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { SapiomError } from '../errors.ts';
+import { sha256 } from '../sha256.ts';
 import type { Agent, Edge, Evidence, Facts, Graph, System, Trigger, Unresolved } from './model.ts';
 import { distinct, groupBy, sortBy, sortedGroups } from './order.ts';
 
@@ -100,7 +100,7 @@ function systemsOf(slugs: Set<string>, edges: Edge[], names: SystemName[]): Syst
     }
     if (members.size === 1) return [];
     const agents = distinct(members);
-    const id = `sys-${createHash('sha256').update(agents.join('\n')).digest('hex').slice(0, 12)}`;
+    const id = `sys-${sha256(agents.join('\n')).slice(0, 12)}`;
     const given = names.find(({ agent }) => members.has(agent))?.name;
     const [busiest = first] = sortBy(agents, (slug) => [-(neighbours.get(slug)?.size ?? 0), slug]);
     return [{ id, name: given ?? busiest, nameSource: given ? 'file' : 'default', agents }];

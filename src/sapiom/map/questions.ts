@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../sha256.ts';
 import type { Agent, Edge, Graph, Label } from './model.ts';
 import { distinct, groupBy } from './order.ts';
 
@@ -82,5 +82,5 @@ function question(
   show: Question['show'],
 ): Question {
   const asked = JSON.stringify([STATE, instructions, Object.entries(criteria), MODEL]);
-  return { key: createHash('sha256').update(asked).digest('hex'), subject, instructions, criteria, show };
+  return { key: sha256(asked), subject, instructions, criteria, show };
 }
