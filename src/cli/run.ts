@@ -77,7 +77,7 @@ export async function inSap<T>(
   const runtime = await startRuntime({ ...flags, tools: [], codeMode: false, console: false }, rules);
   const binding = new Binding({ ...runtime.services, rights: new Rights(rules.limits) });
   try {
-    return await atTerminal(title, { audit: runtime.services.audit, asks }, async (work) => {
+    return await atTerminal(title, { services: binding.services, asks }, async (work) => {
       const { system, session, connect } = flags;
       const choice = system ? { system } : session;
       if (connect) await binding.connect(work, connect, {});

@@ -2,7 +2,7 @@
 import { createInterface } from 'node:readline/promises';
 import { Presets, SingleBar } from 'cli-progress';
 import { confirmationEntry } from '../mcp/audited.ts';
-import type { AuditLog } from '../work/audit.ts';
+import type { Environment } from '../sap/driver.ts';
 import { Operation, type Work } from '../work/operation.ts';
 import type { OpenQuestion } from '../work/question.ts';
 
@@ -20,13 +20,16 @@ export function printable(text: string): string {
 /** Ctrl+C cancels the work, which then still reports. Unless `asks`, no question has an answer. */
 export async function atTerminal<T>(
   title: string,
-  { audit, asks }: { audit: AuditLog; asks: boolean },
+  { services, asks }: { services: Pick<Environment, 'audit' | 'witness'>; asks: boolean },
   run: (work: Work) => Promise<T>,
 ): Promise<T> {
   const operation = new Operation(title, (work) => Promise.allSettled([run(work)]));
   const bar = new SingleBar({ format: '{bar} {value} of {total} {what}', clearOnComplete: true }, Presets.legacy);
   const cancel = (): void => operation.cancel();
-  operation.on('answered', (...answered) => void audit.note(confirmationEntry(title, ...answered)));
+  operation.on('answered', (question, response, elapsedMs) => {
+    void services.audit.note(confirmationEntry(title, question, response, elapsedMs));
+    if (!question.commit) services.witness?.answered(question, response);
+  });
   operation.on('progress', ({ done, total, what }) => {
     if (bar.isActive) bar.update(done);
     else if (!operation.question) bar.start(total, done, { what });
