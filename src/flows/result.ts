@@ -1,6 +1,7 @@
 // What a run tells the user: a few lines, and a workbook with a line for each row of the sheet.
 import { randomUUID } from 'node:crypto';
 import { outputPath } from '../files/output.ts';
+import { keyOf } from '../files/sheet/header.ts';
 import { listed } from '../files/sheet/model.ts';
 import { type Cell, tableFormat, writeTable } from '../files/table-file.ts';
 import type { FieldInput } from '../sap/actions/fields.ts';
@@ -72,15 +73,14 @@ function tableOf(result: Result): Parameters<typeof writeTable>[1] {
   const given = columnsOf(flow);
   const changed = [...new Set(outcomes.flatMap(({ changes = [] }) => changes.map(({ label }) => label)))];
   const read = [...new Set(outcomes.flatMap(({ read = {} }) => Object.keys(read)))];
+  // The sheet's columns keep their names, so that the workbook can be read as its rows again.
+  const own = (title: string): string => (given.map(keyOf).includes(keyOf(title)) ? `${title} (result)` : title);
   const titles = [
-    'Row',
-    'Status',
-    'Document',
-    'Message',
+    ...['Row', 'Status', 'Document', 'Message'].map(own),
     ...given,
-    ...changed.flatMap((label) => [`${label} (old)`, `${label} (new)`]),
-    ...read.map((target) => `${target} (read)`),
-    'Time (UTC)',
+    ...changed.flatMap((label) => [`${label} (old)`, `${label} (new)`]).map(own),
+    ...read.map((target) => own(`${target} (read)`)),
+    own('Time (UTC)'),
   ];
   const rows = outcomes.flatMap((outcome) =>
     outcome.document.lines.map(({ number, values }, index) => {

@@ -177,6 +177,15 @@ describe('a commit whose result is not known', () => {
     expect((await run(rows)).text).toContain('1 done, 2 skipped');
   });
 
+  test("is marked from the result workbook, also where a column has the name of one of the workbook's own", async () => {
+    const flow = JSON.parse(JSON.stringify(RECEIVE).replace(/(?<!Delivery )Note/g, 'Document'));
+    const { run, call } = await startWithFlow(flow, lostPost);
+    const { text } = await run(receipts(2, 1).with(0, ['Document', 'Material', 'Quantity', 'Plant']));
+    expect((await resultOf(text))[0]).toMatchObject({ Document: 'DN-1', 'Document (result)': expect.any(String) });
+    const marking = { data: /Result: (.*)/.exec(text)?.[1], sheet: 'Data', rows: [3], as: 'done' };
+    expect((await call('sap_flow', { action: 'mark', name: 'receive', ...marking })).text).toContain('Marked as done');
+  });
+
   test('stays uncertain when the person declines the mark', async () => {
     const first = await startWithFlow(RECEIVE, lostPost);
     await first.run(receipts(2, 1));
