@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { destination, pino } from 'pino';
 import { Bridge } from '../../bridge/client.ts';
-import { discardUnfinished } from '../files/output.ts';
 import type { Rights } from '../guard/rights.ts';
 import { Calls } from '../mcp/calls.ts';
 import { Pipeline } from '../mcp/pipeline.ts';
@@ -65,7 +64,6 @@ export async function startRuntime(flags: Flags, rules: Rules): Promise<Runtime>
     jobAfterMs: flags.jobAfter * 1000,
   });
   const admitted = new Set<Calls>();
-  process.once('exit', discardUnfinished);
   return {
     services,
     admit(rights) {

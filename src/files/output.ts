@@ -24,6 +24,7 @@ const LONGEST_PATH = 1000;
 const LONGEST_NAME = 255;
 
 const unfinished = new Set<string>();
+process.once('exit', discardUnfinished);
 
 /** The absolute path for a new file. Fails now, before any long work, if the name is taken or unusable. */
 export function outputPath(name: string, folder: string): string {
