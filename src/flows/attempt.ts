@@ -19,6 +19,7 @@ import { allSteps } from './flow.ts';
 import type { Item, Ledger } from './ledger.ts';
 import type { Plan } from './plan.ts';
 import type { Outcome, Request } from './request.ts';
+import type { FlowStore } from './store.ts';
 
 const IN_FLIGHT = 'A commit was sent, and its result is not known.';
 const NO_SUCCESS = 'A commit was sent, and SAP gave no success message.';
@@ -29,6 +30,7 @@ export interface Setting {
   work: Work;
   plan: Plan;
   ledger: Ledger;
+  store: FlowStore;
   mode: Request['mode'];
 }
 

@@ -35,6 +35,8 @@ export interface Standing {
   /** Those limits, as lines of the question. */
   terms: string[];
   approved: CoverStore;
+  /** Called once nothing else keeps these rows from running. It throws if they pass a limit. */
+  spend?(rows: number): Promise<void>;
 }
 
 export type Status = 'done' | 'skipped' | 'ready' | 'no commit' | 'failed' | 'check in SAP' | 'changed' | 'not run';

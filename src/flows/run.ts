@@ -8,6 +8,7 @@ import { FlowError } from './errors.ts';
 import { acceptedBy, digestOf, startOf } from './flow.ts';
 import { Journal } from './journal.ts';
 import { type Item, Ledger } from './ledger.ts';
+import { Leftovers } from './leftovers.ts';
 import { alone } from './lock.ts';
 import { Plan } from './plan.ts';
 import { leftOut, planText, when } from './plan-text.ts';
@@ -26,14 +27,19 @@ export async function runFlow(request: Request, surroundings: Surroundings): Pro
   if (!startOf(flow) && (data.file || data.rows.length > 1))
     throw new FlowError('To run for many rows, a flow must begin with a transaction step. Each row starts there.');
   return withLedger(request, surroundings, async (ledger, driver) => {
-    const { binding, work } = surroundings;
+    const { binding, work, store } = surroundings;
     const plan = planOf(request, surroundings, ledger, driver);
-    const runner = new Runner(request, { environment: binding.services, work, plan, ledger, mode });
+    const setting = { environment: binding.services, work, plan, ledger, store, mode };
+    const runner = new Runner(request, setting);
     const { system, client } = driver.session.identity ?? { system: '', client: '' };
-    if (!request.unattended || mode === 'check') ledger.repeats = await sentElsewhere(ledger, { system, client });
+    const needsApproval = request.unattended && mode !== 'check';
+    const rows = ledger.that('pending').flatMap(({ document }) => document.lines).length;
+    if (!needsApproval) ledger.repeats = await sentElsewhere(ledger, { system, client });
     if (ledger.that('changed').length > 0) runner.stop = { cause: 'held', text: HELD };
-    else if (request.unattended && mode !== 'check' && ledger.that('pending').length > 0 && !plan.restore())
-      runner.stop = { cause: 'not approved', text: NOT_APPROVED };
+    else if (!needsApproval || plan.restore()) {
+      if (request.unattended && startOf(flow)) await new Leftovers(setting, driver.session).takeOver(driver);
+      await request.standing?.spend?.(rows);
+    } else if (rows > 0) runner.stop = { cause: 'not approved', text: NOT_APPROVED };
     await runner.run(driver.session);
     // Whoever stops a run does not want a scheduler to finish it.
     if (work.signal.aborted && mode === 'run' && !request.unattended) plan.withdraw();
@@ -67,7 +73,7 @@ export async function withLedger<T>(
       ledger.secrets.learn(driver);
       // Two processes would type into each other's screens.
       return alone(
-        store.lockOf(driver.session.target),
+        store.fileOfSession(driver.session.target),
         () => new FlowError(SESSION_TAKEN),
         () => use(ledger, driver),
       );

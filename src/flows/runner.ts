@@ -1,17 +1,17 @@
 // Takes a run's documents through SAP, and decides when to stop.
-import { closePopups } from '../sap/actions/press.ts';
-import { Batch } from '../sap/batch.ts';
 import { Driver } from '../sap/driver.ts';
 import { explain, REFUSALS } from '../sap/errors.ts';
 import type { Session } from '../sap/session.ts';
 import { Attempt, type Setting, within } from './attempt.ts';
 import { startOf } from './flow.ts';
 import type { Item } from './ledger.ts';
+import { Leftovers } from './leftovers.ts';
 import { Queue } from './queue.ts';
 import type { Outcome, Request, Result } from './request.ts';
 import { inSessions } from './sessions.ts';
 
 const FAILURES_IN_A_ROW = 3;
+const NOBODY_THERE = 'The run met a question that its plan does not cover, and nobody can be asked.';
 
 export class Runner {
   readonly outcomes = new Map<Item, Outcome>();
@@ -69,7 +69,8 @@ export class Runner {
     const { plan, work } = this.setting;
     if (work.signal.aborted) this.stop ??= { cause: 'cancelled', text: 'The run was cancelled.' };
     const answer = plan.refusal?.answer;
-    if (answer && answer !== 'approved') this.stop ??= { cause: 'not approved', text: REFUSALS[answer] };
+    if (!answer || answer === 'approved') return;
+    this.stop ??= { cause: 'not approved', text: this.request.unattended ? NOBODY_THERE : REFUSALS[answer] };
   }
 
   private async work(session: Session, hasEnough: () => boolean): Promise<void> {
@@ -92,6 +93,8 @@ export class Runner {
   private async attempt(session: Session, item: Item): Promise<Outcome> {
     const { plan, mode, work } = this.setting;
     const attempt = new Attempt(this.setting, session, item);
+    const leftovers = new Leftovers(this.setting, session);
+    leftovers.begin(item.document);
     const outcome = await attempt.run().catch((error) => attempt.cutOff(this.fail(error)));
     if (attempt.context) this.first ??= { item, context: attempt.context };
     if (outcome.status === 'done') plan.fix();
@@ -105,19 +108,15 @@ export class Runner {
 
     const isInterrupted = work.signal.aborted || plan.refusal !== undefined;
     const isClean = isThrough && outcome.status !== 'ready' && attempt.whereabouts.level === 0;
-    if (!isClean && !work.signal.aborted) await this.leave(session).catch((error) => this.fail(error));
+    try {
+      if (!isClean && !work.signal.aborted) await leftovers.drop();
+      if (isClean || !work.signal.aborted) leftovers.end();
+    } catch (error) {
+      this.fail(error);
+    }
     if (!isInterrupted && mode !== 'check' && this.failures >= FAILURES_IN_A_ROW && this.queue.size > 0)
       this.stop ??= { cause: 'failures', text: `The run stopped after ${FAILURES_IN_A_ROW} failures in a row.` };
     return isInterrupted && outcome.status === 'failed' ? { status: 'not run', message: '' } : outcome;
-  }
-
-  /** Drops what a row has typed, and the locks that it holds. */
-  private async leave(session: Session): Promise<void> {
-    const driver = await this.driverOf(session);
-    await closePopups(driver, 0);
-    const batch = new Batch();
-    batch.root.call('SendCommand', '/n');
-    await driver.act({ kind: 'command', text: '/n' }, batch);
   }
 
   private async driverOf(session: Session): Promise<Driver> {

@@ -44,7 +44,8 @@ export class FlowStore {
     return join(this.home, kind, fileName(name));
   }
 
-  lockOf(session: object): string {
+  /** It is locked while a run works in that SAP session. */
+  fileOfSession(session: object): string {
     return join(this.home, 'locks', sha256(JSON.stringify(session)).slice(0, 16));
   }
 

@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { FlowStore } from '../../src/flows/store.ts';
 import { RECEIVE, RENAME, receipts, renames, writeCsv } from '../support/flows.ts';
 import { readLog, SERVER, scratchFolder } from '../support/server.ts';
+import { hostDesktop } from '../support/shared-desktop.ts';
 
 /** util-linux's `script` gives the command a terminal. */
 const hasScript = process.platform === 'linux' && spawnSync('script', ['--version']).status === 0;
@@ -16,6 +17,7 @@ function desk(flow: Parameters<FlowStore['save']>[0] = RENAME, rows = renames([1
   const store = new FlowStore(home);
   store.save(flow);
   writeCsv(folder, rows);
+  let latest: ChildProcess;
   const run = async (command: string, flags: string[] = [], answer?: string) => {
     const args = [
       SERVER,
@@ -23,8 +25,7 @@ function desk(flow: Parameters<FlowStore['save']>[0] = RENAME, rows = renames([1
       flow.name,
       '--data',
       'rows.csv',
-      '--demo-log',
-      log,
+      ...(flags.includes('--bridge-command') ? [] : ['--demo-log', log]),
       '--output-dir',
       folder,
       ...flags,
@@ -35,6 +36,7 @@ function desk(flow: Parameters<FlowStore['save']>[0] = RENAME, rows = renames([1
       answer === undefined
         ? spawn(process.execPath, args, options)
         : spawn('script', ['-qec', line, '/dev/null'], options);
+    latest = child;
     let [output, answered] = ['', false];
     const take = (chunk: Buffer) => {
       output += chunk;
@@ -46,7 +48,7 @@ function desk(flow: Parameters<FlowStore['save']>[0] = RENAME, rows = renames([1
     const [code] = await once(child, 'close');
     return { code, output };
   };
-  return { folder, store, run, log: () => readLog(log) };
+  return { folder, store, run, kill: () => latest.kill('SIGKILL'), log: () => readLog(log) };
 }
 
 describe('sapwright run without a terminal', () => {
@@ -111,12 +113,39 @@ describe.runIf(hasScript)('sapwright run at a terminal', () => {
     expect(await run('run')).toMatchObject({ code: 0, output: expect.stringContaining('3 skipped') });
   });
 
+  test("after a kill, drops the row that was half typed, and never a person's input", async () => {
+    const { run, kill } = desk(RENAME, [...renames([1]), ['MAT-002', '120'], ['MAT-003', '7']]);
+    let onRequest = (_request: string) => {};
+    const sap = await hostDesktop({}, (params) => onRequest(JSON.stringify(params)));
+    await run('approve', sap.flags, 'yes');
+    onRequest = (request) => request.includes('"value":"120"') && kill();
+    await run('run', sap.flags);
+    onRequest = () => {};
+    const field = sap
+      .log()
+      .actions.at(-1)
+      .id.replace(/^.*(?=wnd)/, '');
+    // The same digits, and another row's value.
+    for (const text of ['21', '7']) {
+      await sap.user.type(field, text);
+      expect
+        .soft(await run('run', sap.flags))
+        .toMatchObject({ code: 2, output: expect.stringContaining('unsaved input') });
+    }
+    await sap.user.type(field, '120');
+    expect(await run('run', sap.flags)).toMatchObject({
+      code: 0,
+      output: expect.stringContaining('2 done, 1 skipped'),
+    });
+    expect(sap.log().commits.map(({ key }) => key)).toEqual(['MAT-001', 'MAT-002', 'MAT-003']);
+  });
+
   test('records evidence, and checks its name first', async () => {
     const { run, folder, log } = desk(RENAME, renames([1, 13]));
     expect([(await run('run', ['--evidence', 'run.pdf'], 'yes')).code, log().actions]).toEqual([2, []]);
     expect((await run('run', ['--evidence', 'run.html'], 'yes')).output).toMatch(/run\.html: .*1 commit approved/);
     expect(readFileSync(join(folder, 'run.html'), 'utf8')).toMatch(
-      /on the terminal[^]*MAT-001 changed[^]*Sheet row 3[^]*locked/,
+      /Plans and other questions[^]*SHA-256: \w{64}[^]*on the terminal[^]*MAT-001 changed[^]*Sheet row 3[^]*locked/,
     );
   });
 

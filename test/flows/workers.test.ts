@@ -138,7 +138,7 @@ describe.runIf(process.platform === 'linux')('workers', { timeout: 400_000 }, ()
     await killAt(1, /"Part 2"/);
     const field = /"(wnd[^"]*txtMAKT-MAKTX)"/.exec(JSON.stringify(sap.log().actions))?.[1] ?? '';
     await sap.user.type(field, 'My own text');
-    await a.start().says('unsaved input that is not from this order');
+    await a.start().says('unsaved input that is not from these rows');
     await sap.user.call(undefined, 'SendCommand', '/n');
     expect(statuses(await ended(cloud, id))).toEqual(['done', 'done']);
     expect(keysIn(sap.log())).toEqual([1, 2].map(material));

@@ -1,23 +1,17 @@
 // A worker's files: who it is, what a person allows it, and the orders that it has begun.
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { lock } from 'proper-lockfile';
 import { z } from 'zod';
 import { sha256 } from '../../work/sha256.ts';
 import { storedCovers } from '../approvals.ts';
 import { FlowError } from '../errors.ts';
+import { alone } from '../lock.ts';
 import { fileName, writeJson } from '../store.ts';
 import { DESKTOP_NAME, type OrderResult } from './protocol.ts';
 
 const VERSION = 1;
-/** The waits outlast the lock of a worker that was killed. The journal has a lock of its own. */
-const LOCKING = {
-  stale: 5000,
-  retries: { retries: 35, minTimeout: 200, maxTimeout: 200 },
-  onCompromised: (): void => {},
-};
 
 /** A person's standing approval of one flow. */
 const grant = z.object({
@@ -58,19 +52,14 @@ export class Desk {
     this.folder = join(home, 'workers', name);
   }
 
-  /** One process at a time is this worker. `id` stands for its journals: a new or copied home folder has another. */
-  async occupy<T>(use: (id: string) => Promise<T>): Promise<T> {
-    mkdirSync(this.folder, { recursive: true });
-    const release = await lock(this.folder, LOCKING).catch((error: NodeJS.ErrnoException) => {
-      throw error.code === 'ELOCKED' ? new FlowError(`The worker ${this.name} is already running here.`) : error;
-    });
-    try {
+  /** One process at a time is this worker. `id` stands for its journals: a new home folder or computer has another. */
+  occupy<T>(use: (id: string) => Promise<T>): Promise<T> {
+    const taken = (): Error => new FlowError(`The worker ${this.name} is already running here.`);
+    return alone(this.folder, taken, () => {
       const seed = this.read('identity.json', z.object({ seed: z.string() }))?.seed ?? randomUUID();
       this.write('identity.json', { seed });
-      return await use(sha256(`${seed} ${hostname()}`).slice(0, 16));
-    } finally {
-      await release().catch(() => {});
-    }
+      return use(sha256(`${seed} ${hostname()}`).slice(0, 16));
+    });
   }
 
   get grants(): Grant[] {

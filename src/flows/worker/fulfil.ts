@@ -1,14 +1,13 @@
 // Runs an admitted order under its grant, through the same guard and journal as any other run.
 import { within } from '../attempt.ts';
 import type { Data } from '../data.ts';
-import { type Flow, startOf } from '../flow.ts';
+import type { Flow } from '../flow.ts';
 import { count } from '../plan-text.ts';
-import type { Request, Result, Surroundings } from '../request.ts';
-import { runFlow, withLedger } from '../run.ts';
+import type { Request, Result, Standing, Surroundings } from '../request.ts';
+import { runFlow } from '../run.ts';
 import { hasExpired } from './admit.ts';
 import { placeOf } from './approve.ts';
 import type { Desk, Grant } from './desk.ts';
-import { takeOver } from './leftovers.ts';
 import { outgoing } from './outgoing.ts';
 import { Declined, type Order } from './protocol.ts';
 
@@ -29,25 +28,24 @@ export async function fulfil(admitted: Admitted, desk: Desk, surroundings: Surro
   const { id, run, order, grant, flow, data } = admitted;
   const { work, binding } = surroundings;
   const { batch } = order;
-  const receipt = await withLedger({ flow, data, batch }, surroundings, async (ledger, driver) => {
-    const { system, user } = placeOf(driver);
-    if (system !== grant.system || user !== grant.user)
-      throw new Declined("The worker's SAP session is not of the system, client and user that were approved.");
-    const earlier = desk.receipt(id);
-    const interrupted = earlier ? ledger.items.map(({ document }) => document) : [];
-    const points = grant.covers.map((cover) => cover.id);
-    await takeOver(driver, binding.services, { transaction: startOf(flow) ?? '', interrupted, points });
-    if (earlier?.used[grant.id] !== undefined) return earlier;
+  const { system, user } = await binding.drive(work, async (driver) => placeOf(driver));
+  if (system !== grant.system || user !== grant.user)
+    throw new Declined("The worker's SAP session is not of the system, client and user that were approved.");
 
-    const rows = ledger.that('pending').flatMap(({ document }) => document.lines).length;
-    const left = desk.rowsLeft(grant);
-    if (rows > left) throw new Declined(`The order has ${count(rows, 'row')} to run, and the approval ${left} left.`);
-    const entry = { worker: desk.name, approval: grant.id, run, flow: flow.name, system, user, batch, rows };
-    await binding.services.audit.require({ event: 'worker_order', ...entry });
-    const begun = { begun: earlier?.begun ?? new Date().toISOString(), used: { ...earlier?.used, [grant.id]: rows } };
-    desk.keep(id, begun);
-    return begun;
-  });
+  const receipt = desk.receipt(id) ?? { begun: new Date().toISOString(), used: {} };
+  const standing: Standing = {
+    terms: [],
+    approved: { read: () => grant.covers, write: () => {}, remove: () => {} },
+    async spend(rows) {
+      if (grant.id in receipt.used) return;
+      const left = desk.rowsLeft(grant);
+      if (rows > left) throw new Declined(`The order has ${count(rows, 'row')} to run, and the approval ${left} left.`);
+      const entry = { worker: desk.name, approval: grant.id, run, flow: flow.name, system, user, batch, rows };
+      await binding.services.audit.require({ event: 'worker_order', ...entry });
+      receipt.used[grant.id] = rows;
+      desk.keep(id, receipt);
+    },
+  };
 
   // Progress is reported between rows, which is where a run can stop without leaving one uncertain.
   const ended = new AbortController();
@@ -62,7 +60,6 @@ export async function fulfil(admitted: Admitted, desk: Desk, surroundings: Surro
       },
     },
   );
-  const standing = { terms: [], approved: { read: () => grant.covers, write: () => {}, remove: () => {} } };
   const request: Request = { flow, data, batch, mode: 'run', unattended: true, standing };
   const result = await runFlow(request, { ...surroundings, work: watched });
   if (!work.signal.aborted) desk.keep(id, { ...receipt, result: outgoing(result, grant.share, receipt.begun) });

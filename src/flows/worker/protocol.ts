@@ -6,7 +6,7 @@ import type { Status } from '../request.ts';
 /** The signal that the agent pauses on. */
 export const SIGNAL = 'sapwright.worker';
 export const DESKTOP_NAME = /^[a-z0-9][a-z0-9_-]{0,39}$/;
-export const MOST_ROWS = 1000;
+const MOST_ROWS = 1000;
 
 /** Enough of an order to answer it, whatever else is wrong with it. */
 const envelope = z.looseObject({
@@ -69,6 +69,10 @@ export function boardOf(shared: unknown): Board | undefined {
 
 export function orderOf(board: Board, { desktop, rows }: Envelope): Order {
   const { data, error } = order.safeParse({ ...board, desktop, rows });
-  if (data) return data;
-  throw new Declined(`The order cannot be read.\n${z.prettifyError(new z.ZodError(error.issues.slice(0, 5)))}`);
+  if (!data)
+    throw new Declined(`The order cannot be read.\n${z.prettifyError(new z.ZodError(error.issues.slice(0, 5)))}`);
+  // They would become one document, and each be reported as done.
+  if (new Set(data.rows.map(({ row }) => row)).size < data.rows.length)
+    throw new Declined('Two rows of the order have the same number.');
+  return data;
 }
