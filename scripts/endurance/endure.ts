@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Tokens } from '../../src/mcp/http/tokens.ts';
 import type { HttpServer } from '../http-server.ts';
-import { type Fault, Run } from './run.ts';
+import { HANG_DEADLINES, type Round, Run } from './run.ts';
 import { type Sap, startSap } from './sap.ts';
 import { isAlive, type Sample, sample, startProbed } from './server.ts';
 import { User } from './user.ts';
@@ -16,10 +16,7 @@ const NEVER_S = 3600;
 
 export interface Plan {
   clients: number;
-  rounds: number;
-  callsPerRound: number;
-  /** Of each round but the last, which has only the drops. */
-  faults: Fault[];
+  rounds: Round[];
   /** How long the server waits for the sidecar. */
   deadlineMs: number;
   underWine?: boolean;
@@ -32,8 +29,8 @@ export interface Outcome extends Pick<Run, 'calls' | 'failed' | 'wrong' | 'unexp
   logged: string[];
   /** Its children that were still there after it had ended. */
   survivors: number[];
-  /** The COM objects that the last sidecar held once every client had gone, apart from the engine. */
-  references?: string[];
+  /** The COM objects that a sidecar held without need: after each round, and once every client had gone. */
+  references: string[];
 }
 
 export async function endure(plan: Plan, onRound?: (run: Run, sample: Sample) => void): Promise<Outcome> {
@@ -49,19 +46,22 @@ export async function endure(plan: Plan, onRound?: (run: Run, sample: Sample) =>
     server = await startProbed(args, home, sap.env);
     const run = new Run(server, sap, secrets, plan.deadlineMs);
     const samples: Outcome['samples'] = [];
-    let abandoned: string[] = [];
-    for (let round = 1; round <= plan.rounds; round++) {
-      const isLast = round === plan.rounds;
-      if (isLast && sap.references) abandoned = await startAfresh(run, sap, plan);
-      await run.round(plan.callsPerRound, isLast ? plan.faults.filter((fault) => fault === 'drop') : plan.faults);
+    const references: string[] = [];
+    for (const round of plan.rounds) {
+      await run.round(round);
+      references.push(...(await strays(sap, ['GuiSession'], HANG_DEADLINES * plan.deadlineMs)));
       const held = await sample(server);
       samples.push({ ...held, calls: run.calls, sidecars: run.sidecars().length });
       onRound?.(run, held);
     }
     await run.leave();
     for (const name of tokens.names) tokens.remove(name);
-    const onlooker = new User(0, server.url, tokens.add('onlooker'), run);
-    const references = sap.references && (await leftOver(sap, onlooker, abandoned, plan));
+    // A sidecar learns from the next listing that sessions have closed. It names others' materials, and is not counted.
+    const onlooker = new User(0, server.url, tokens.add('onlooker'), { calls: 0, wrong: [] });
+    await onlooker.connect();
+    const list = (): Promise<string> => onlooker.call('sap_list_connections');
+    references.push(...(await strays(sap, [], IDLE_DEADLINES * plan.deadlineMs, list)));
+    await onlooker.drop();
     await server.stop();
     // A server that runs out of time to close its sessions leaves the sidecar to end by itself.
     if ([...run.children].some(isAlive)) await delay(plan.deadlineMs);
@@ -76,21 +76,15 @@ export async function endure(plan: Plan, onRound?: (run: Run, sample: Sample) =>
   }
 }
 
-/** Wine never frees what a killed client held. So this ends the sidecar, and returns what all before the next held. */
-async function startAfresh(run: Run, sap: Sap, { deadlineMs }: Plan): Promise<string[]> {
-  run.strike('kill');
-  await delay(deadlineMs / 4);
-  return (await sap.references?.()) ?? [];
-}
-
-/** A sidecar learns from the next listing that sessions have closed. */
-async function leftOver(sap: Sap, onlooker: User, abandoned: string[], { deadlineMs }: Plan): Promise<string[]> {
-  const giveUpAt = performance.now() + IDLE_DEADLINES * deadlineMs;
-  for (await onlooker.connect(); ; await delay(500)) {
-    await onlooker.call('sap_list_connections');
-    const held = (await sap.references?.()) ?? [];
-    for (const name of abandoned) if (held.includes(name)) held.splice(held.indexOf(name), 1);
-    const left = held.filter((name) => name !== 'GuiApplication');
+/** What the sidecar holds besides one engine and the `kept` classes. Work in the background has `withinMs` to end. */
+async function strays(sap: Sap, kept: string[], withinMs: number, prompt?: () => Promise<unknown>): Promise<string[]> {
+  if (!sap.latestReferences) return [];
+  for (const giveUpAt = performance.now() + withinMs; ; await delay(250)) {
+    await prompt?.();
+    const held = await sap.latestReferences();
+    const engine = held.indexOf('GuiApplication');
+    if (engine < 0) throw new Error('The sidecar must hold the engine, so its references are not being counted.');
+    const left = held.filter((name, index) => index !== engine && !kept.includes(name));
     if (left.length === 0 || performance.now() > giveUpAt) return left;
   }
 }

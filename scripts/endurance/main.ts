@@ -1,50 +1,54 @@
 // `npm run endurance`, or `npm run endurance -- simulator` or `-- wine` for one of the two runs.
 import { missingForWine } from '../wine/index.ts';
-import { atMost, HEADER, printRows, type Row, skipped } from '../bench/row.ts';
+import { HEADER, printRows, type Row, skipped } from '../bench/row.ts';
 import { endure, type Plan } from './endure.ts';
-import type { Fault } from './run.ts';
+import type { Fault, Round } from './run.ts';
+import { MB, verdict } from './verdict.ts';
 
-const MB = 2 ** 20;
 const FAULTS: Fault[] = ['drop', 'kill', 'drop', 'hang', 'drop', 'kill', 'drop', 'drop'];
-/** By then the code is compiled, and what is kept up to a limit has reached it. */
-const WARM_SHARE = 0.3;
+const DROPS = FAULTS.filter((fault) => fault === 'drop');
+
+const times = (count: number, ...rounds: Round[]): Round[] => Array<Round[]>(count).fill(rounds).flat();
 
 const PLANS: Record<string, Plan> = {
-  simulator: { clients: 20, rounds: 20, callsPerRound: 2500, faults: FAULTS, deadlineMs: 4000 },
-  wine: { clients: 3, rounds: 2, callsPerRound: 60, faults: FAULTS, deadlineMs: 20_000, underWine: true },
+  simulator: {
+    clients: 20,
+    deadlineMs: 4000,
+    rounds: [...times(19, { calls: 2500, faults: FAULTS }), { calls: 2500, faults: DROPS }],
+  },
+  // After a kill during a screen read, the server reads element by element, at some 50 times the COM calls.
+  // So until the last round, the sidecar is killed only while a lone client sends a key.
+  wine: {
+    clients: 4,
+    deadlineMs: 5000,
+    underWine: true,
+    rounds: [
+      ...times(4, { calls: 500, faults: ['drop', 'hang', 'drop'] }, { calls: 1, clients: 1, faults: ['crash'] }),
+      { calls: 10, faults: ['kill', 'drop'] },
+    ],
+  },
 };
 
 async function measure(name: string, plan: Plan): Promise<Row[]> {
   const missing = plan.underWine && missingForWine();
   if (missing) return [skipped(name, missing)];
+  const started = performance.now();
+  const seconds = (): number => Math.round((performance.now() - started) / 1000);
   const outcome = await endure(plan, ({ calls, wrong, unexplained }, { heapUsed, rss, handles }) => {
     const memory = `heap ${(heapUsed / MB).toFixed(1)} MB, resident ${Math.round(rss / MB)} MB`;
-    console.error(`${name}: ${calls} calls, ${memory}, ${handles} handles`);
+    console.error(`${name}: ${calls} calls in ${seconds()} s, ${memory}, ${handles} handles`);
     for (const problem of [...wrong, ...unexplained].slice(0, 5)) console.error(`  ${problem.slice(0, 1000)}`);
   });
-  const { calls, failed, struck, wrong, unexplained, logged, samples, survivors, references } = outcome;
+  const { calls, struck, logged } = outcome;
   for (const line of logged.slice(0, 5)) console.error(line);
-
-  const warm = samples.slice(samples.length * WARM_SHARE);
-  // The least of each half, because dropped clients come and go.
-  const [early, late] = [warm.slice(0, warm.length / 2), warm.slice(warm.length / 2)].map(
-    (half) => Math.min(...half.map(({ heapUsed }) => heapUsed)) / MB,
-  ) as [number, number];
   const faults = `${struck.kill} kills, ${struck.hang} hangs, ${struck.drop} dropped clients`;
-  return [
-    { measure: name, result: `${calls} calls from ${plan.clients} clients; ${faults}`, target: '' },
-    atMost("Wrong answers, another client's included", wrong.length, 0),
-    atMost('Failures without a fault', unexplained.length, 0, '', `${failed} in all`),
-    atMost("Errors in the server's log", logged.length, 0),
-    atMost('Sidecars at once', Math.max(...samples.map(({ sidecars }) => sidecars)), 1),
-    atMost('Processes that outlived the server', survivors.length, 0),
-    references
-      ? atMost('COM references left', references.length, 0, '', [...new Set(references)].join())
-      : atMost('Growth of the heap', late - early, 1, ' MB', `from ${early.toFixed(1)} MB`),
-  ];
+  const result = `${calls} calls from ${plan.clients} clients in ${seconds()} s; ${faults}`;
+  return [{ measure: name, result, target: '' }, ...verdict(plan, outcome)];
 }
 
 const wanted = process.argv.slice(2);
+const unknown = wanted.find((name) => !Object.hasOwn(PLANS, name));
+if (unknown) throw new Error(`There is no run "${unknown}". Choose ${Object.keys(PLANS).join(' or ')}.`);
 const rows: Row[] = [];
 for (const [name, plan] of Object.entries(PLANS))
   if (wanted.length === 0 || wanted.includes(name)) rows.push(...(await measure(name, plan)));

@@ -8,25 +8,39 @@ import { Failed, type Tally, User } from './user.ts';
 
 const ENTRY = { system_description: 'D01 - Development System' };
 
-const HANG_DEADLINES = 2;
+export const HANG_DEADLINES = 2;
 const MOST_FAILURES_IN_A_ROW = 30;
 
-export type Fault = 'kill' | 'hang' | 'drop';
+/** `kill` strikes at any moment, and `crash` kills the sidecar while it sends a key. */
+export type Fault = 'kill' | 'crash' | 'hang' | 'drop';
+
+export interface Round {
+  /** At least so many. */
+  calls: number;
+  /** Spread evenly among the calls. */
+  faults: Fault[];
+  /** Only so many of the clients work. */
+  clients?: number;
+}
 
 /** The clients at work, and the faults that strike them. */
 export class Run implements Tally {
   calls = 0;
   failed = 0;
   readonly wrong: string[] = [];
-  /** Failures at a time without a fault. */
+  /** Failures that no fault accounts for. */
   readonly unexplained: string[] = [];
-  readonly struck: Record<Fault, number> = { kill: 0, hang: 0, drop: 0 };
+  /** Only the faults that hit something. */
+  readonly struck = { kill: 0, hang: 0, drop: 0 };
   /** The server's child processes, past and present, that have not been seen to end. */
   readonly children = new Set<number>();
   private readonly users: User[];
   private readonly attached = new Set<User>();
-  private hanging = 0;
-  private lastFaultAt = 0;
+  /** A lost write looks like the user's own input, so one more task may fail in the same session. */
+  private readonly shaken = new Set<User>();
+  private awaitingKey = 0;
+  private killedAt = Number.NEGATIVE_INFINITY;
+  private hangsUntil = Number.NEGATIVE_INFINITY;
   private lastFailure = '';
   private turns = 0;
 
@@ -39,20 +53,16 @@ export class Run implements Tally {
     this.users = tokens.map((token, number) => new User(number, server.url, token, this));
   }
 
-  /** Makes about that many calls, with the faults spread evenly among them. */
-  async round(calls: number, faults: Fault[]): Promise<void> {
+  async round({ calls, faults, clients }: Round): Promise<void> {
     const start = this.calls;
     const waiting = [...faults];
     const work = async (user: User): Promise<void> => {
       let failures = 0;
-      let since = 0;
-      while (this.calls < start + calls || failures > 0) {
+      while (this.calls < start + calls || waiting.length + this.awaitingKey + failures > 0) {
         const due = ((this.calls - start) / calls) * (faults.length + 1) >= faults.length - waiting.length + 1;
         const fault = due ? waiting.shift() : undefined;
-        if (fault) this.strike(fault);
-        // A write whose outcome was lost looks like the user's own input, so the task after a failure may fail too.
-        if (failures === 0) since = performance.now();
-        failures = (await this.turn(user, since)) ? 0 : failures + 1;
+        if (fault) this[fault]();
+        failures = (await this.turn(user)) ? 0 : failures + 1;
         if (failures > MOST_FAILURES_IN_A_ROW)
           throw new Error(`User ${user.number} cannot get back to work. ${this.lastFailure}`);
         if (failures > 1) await delay(this.deadlineMs / 4);
@@ -62,26 +72,7 @@ export class Run implements Tally {
     const timer = setInterval(() => {
       for (const user of this.users) user.keepAlive();
     }, this.deadlineMs);
-    await Promise.all(this.users.map(work)).finally(() => clearInterval(timer));
-    this.sidecars();
-  }
-
-  strike(fault: Fault): void {
-    this.struck[fault]++;
-    if (fault === 'drop') {
-      // The first half stay, so that what a client gathers over a long life shows too.
-      const leavers = this.users.slice(this.users.length / 2);
-      void leavers[this.struck.drop % leavers.length]?.drop();
-    } else if (fault === 'kill') {
-      for (const pid of this.sidecars()) signal(pid, 'SIGKILL');
-      this.lastFaultAt = performance.now();
-    } else {
-      this.hanging++;
-      void this.sap.hang(HANG_DEADLINES * this.deadlineMs).then(() => {
-        this.hanging--;
-        this.lastFaultAt = performance.now();
-      });
-    }
+    await Promise.all(this.users.slice(0, clients).map(work)).finally(() => clearInterval(timer));
   }
 
   sidecars(): number[] {
@@ -96,8 +87,41 @@ export class Run implements Tally {
     await Promise.all(this.users.map((user) => user.drop()));
   }
 
+  drop(): void {
+    // The first half stay, so that what a client gathers over a long life shows too.
+    const leavers = this.users.slice(this.users.length / 2).filter(({ isConnected }) => isConnected);
+    if (leavers.length > 0) void leavers[this.struck.drop++ % leavers.length]?.drop();
+  }
+
+  kill(): void {
+    for (const pid of this.sidecars()) if (signal(pid, 'SIGKILL')) this.struck.kill++;
+    this.killedAt = performance.now();
+  }
+
+  crash(): void {
+    this.atNextKey(() => this.kill());
+  }
+
+  hang(): void {
+    const ms = HANG_DEADLINES * this.deadlineMs;
+    this.atNextKey(() => {
+      this.struck.hang++;
+      this.hangsUntil = performance.now() + ms;
+      return delay(ms, undefined, { ref: false });
+    });
+  }
+
+  private atNextKey(strike: () => void | Promise<void>): void {
+    this.awaitingKey++;
+    this.sap.atNextKey(async () => {
+      this.awaitingKey--;
+      await strike();
+    });
+  }
+
   /** One task, or one attempt to get back to work. Returns whether it went through. */
-  private async turn(user: User, since: number): Promise<boolean> {
+  private async turn(user: User): Promise<boolean> {
+    const since = performance.now();
     try {
       if (!user.isConnected) {
         this.attached.delete(user);
@@ -119,16 +143,19 @@ export class Run implements Tally {
     await user.call('sap_disconnect');
     await user.call('sap_connect', ENTRY);
     this.attached.add(user);
+    this.shaken.delete(user);
   }
 
   private async recover(user: User, { message }: Failed, since: number): Promise<void> {
     this.failed++;
     this.lastFailure = message;
+    const isHung = /not answer/.test(message);
     // The server learns of a kill a little later.
-    const isExplained = this.hanging > 0 || this.lastFaultAt > since - this.deadlineMs;
-    if (!isExplained) this.unexplained.push(`User ${user.number}: ${message}`);
+    const isCut = /sidecar ended/.test(message) && this.killedAt > since - this.deadlineMs;
+    if (isHung ? this.hangsUntil > since : isCut || this.killedAt > since) this.shaken.add(user);
+    else if (!this.shaken.delete(user)) this.unexplained.push(`User ${user.number}: ${message}`);
     // As the error advises. This restarts a hung sidecar, and a system that does not exist keeps the session as it is.
-    if (/not answer/.test(message)) await user.call('sap_connect_existing', { system: 'NONE' }, /./).catch(() => {});
-    else if (!/sidecar/.test(message)) this.attached.delete(user);
+    if (isHung) await user.call('sap_connect_existing', { system: 'NONE' }, /./).catch(() => {});
+    else if (!isCut) this.attached.delete(user);
   }
 }

@@ -1,5 +1,4 @@
 // The simulated SAP GUI of a run. It lives in this process, so its sessions outlive a sidecar, as real ones do.
-import { setTimeout as delay } from 'node:timers/promises';
 import { Dispatcher } from '../../src/simulator/channel/dispatcher.ts';
 import type { ComDesktop, ComObject, ComValue } from '../../src/simulator/com.ts';
 import { createSimulator } from '../../src/simulator/index.ts';
@@ -11,22 +10,20 @@ export const ITEMS = 40;
 export interface Sap {
   bridgeCommand: string;
   env?: Record<string, string>;
-  /** The next key that anybody sends takes effect, and its call does not return for that long. */
-  hang(ms: number): Promise<void>;
-  /** The classes of the COM objects that sidecars hold, where there is real COM. */
-  references?(): Promise<string[]>;
+  /** The next key that anybody sends takes effect, and its call returns once `strike` is over. */
+  atNextKey(strike: () => Promise<void>): void;
+  /** The classes of the COM objects that the latest sidecar holds, where there is real COM. */
+  latestReferences?(): Promise<string[]>;
   stop(): void | Promise<void>;
 }
 
 export async function startSap(underWine: boolean): Promise<Sap> {
   const { desktop } = createSimulator({ options: { sso: 'on', sessions: '0', items: String(ITEMS) } });
-  const hangs: (() => Promise<void>)[] = [];
-  const hanging = intercepted(desktop, (member) => (/^SendVKey$/i.test(member) ? hangs.shift()?.() : undefined));
-  const hang = (ms: number): Promise<void> =>
-    new Promise((over) => hangs.push(() => delay(ms, undefined, { ref: false }).then(over)));
+  const strikes: (() => Promise<void>)[] = [];
+  const struck = intercepted(desktop, (member) => (/^SendVKey$/i.test(member) ? strikes.shift()?.() : undefined));
   const nothing = (): void => {};
-  const link = underWine ? startStandIn(hanging) : hostChannel(() => new Dispatcher(hanging, nothing, nothing));
-  return { ...(await link), hang };
+  const link = underWine ? startStandIn(struck) : hostChannel(() => new Dispatcher(struck, nothing, nothing));
+  return { ...(await link), atNextKey: (strike) => void strikes.push(strike) };
 }
 
 /** The same desktop, but each call's answer waits for what `holdUp` returns. */

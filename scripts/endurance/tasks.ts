@@ -1,5 +1,5 @@
 // What the clients do, and what each answer must say.
-import assert from 'node:assert/strict';
+import assert, { AssertionError } from 'node:assert/strict';
 import { ITEMS } from './sap.ts';
 import type { User } from './user.ts';
 
@@ -32,8 +32,9 @@ const atOnce: Task = async (user) => {
     const steps = [{ set: { Material: mark } }, { read: 'Material' }];
     says(await user.call('sap_act', { steps }), `read Material = "${mark}"`);
   });
-  await Promise.allSettled(calls);
-  await Promise.all(calls);
+  const errors = (await Promise.allSettled(calls)).flatMap((call) => (call.status === 'rejected' ? [call.reason] : []));
+  // A call that a fault cut off must not hide a wrong answer beside it.
+  if (errors.length > 0) throw errors.find((error) => error instanceof AssertionError) ?? errors[0];
 };
 
 const lookUp: Task = async (user) => {

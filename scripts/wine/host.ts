@@ -22,6 +22,8 @@ type Answer = { value?: Wire; error?: Failure };
 export class Host {
   /** Each use of a DISPID on an object that it does not belong to. */
   readonly misuses: string[] = [];
+  /** The last object from before the latest client attached. */
+  beforeLatest = 0;
   private readonly objects = new Map<number, ComObject>();
   private readonly dispIds = new DispIds();
   private readonly registered = new Map<string, number>();
@@ -64,10 +66,12 @@ export class Host {
   }
 
   /** The classes of the objects that clients hold, sorted. The table's own entries are left out. */
-  async references(): Promise<string[]> {
+  async references(after = 0): Promise<string[]> {
     await this.connection.sendRequest('flush');
     const entries = new Set(this.registered.values());
-    return [...this.objects].flatMap(([id, { className }]) => (entries.has(id) ? [] : [className])).sort();
+    return [...this.objects]
+      .flatMap(([id, { className }]) => (id <= after || entries.has(id) ? [] : [className]))
+      .sort();
   }
 
   private async invoke(object: ComObject, dispId: number, kind: 'get' | 'put', args: Argument[]): Promise<ComValue> {
@@ -79,6 +83,7 @@ export class Host {
     const values = args.map((arg) =>
       typeof arg === 'object' && arg && 'object' in arg ? this.object(arg.object) : arg,
     );
+    if (member === 'getscriptingengine') this.beforeLatest = this.lastId;
     const value = await object.invoke(member, kind, values);
     return member === 'handle' && WINDOW_TYPES.includes(object.className) ? this.realWindow() : value;
   }

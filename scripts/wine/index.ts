@@ -15,6 +15,8 @@ export interface StandIn {
   env: Record<string, string>;
   /** The classes of the objects that clients hold now. Wine never frees those of a client that has ended. */
   references(): Promise<string[]>;
+  /** The same, of the client that attached last. */
+  latestReferences(): Promise<string[]>;
   /** Each use of a DISPID on an object of another class. */
   misuses: string[];
   /** Ends the stand-in and all its clients. */
@@ -63,6 +65,7 @@ export async function startStandIn(desktop: ComDesktop, options: HostOptions = {
     argv: ['wine', SIDECAR],
     env: prefix.env,
     references: () => host.references(),
+    latestReferences: () => host.references(host.beforeLatest),
     misuses: host.misuses,
     stop,
   };

@@ -4,18 +4,19 @@ import { startHttpDemo } from '../support/http.ts';
 
 // It finds and probes processes by POSIX means.
 test.skipIf(process.platform === 'win32')(
-  'through a kill, a hang and dropped clients, each client gets its own answers and no process is left',
+  'through kills, a hang and dropped clients, each client gets its own answers and no process is left',
   { timeout: 180_000 },
   async () => {
     const outcome = await endure({
       clients: 4,
-      rounds: 2,
-      callsPerRound: 150,
-      faults: ['hang', 'drop', 'kill', 'drop'],
+      rounds: [
+        { calls: 150, faults: ['hang', 'drop', 'kill', 'drop'] },
+        { calls: 150, faults: ['drop', 'crash', 'drop'] },
+      ],
       deadlineMs: 3000,
     });
     expect(outcome).toMatchObject({ wrong: [], unexplained: [], logged: [], survivors: [] });
-    expect(outcome.struck).toEqual({ kill: 1, hang: 1, drop: 4 });
+    expect(outcome.struck).toEqual({ kill: 2, hang: 1, drop: 4 });
     expect(outcome.failed).toBeGreaterThan(0);
     expect(outcome.samples.at(-1)?.sidecars).toBe(1);
   },
