@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { readCredentialsFile } from './account/credentials.ts';
 import { SapiomError } from './errors.ts';
 import { recordOf } from './json.ts';
@@ -11,16 +12,20 @@ const SECRET_NAMES = [
   /^(default-env|local\.settings)\.json$/,
   /(^|\.)env\.(local|dev(elopment)?|test|stag(e|ing)|prod(uction)?)$/,
 ];
+/** One value a file, as Docker and Kubernetes keep them. Code in a folder of that name is no secret. */
+const IN_SECRETS_FOLDER = /(^|\/)secrets\/(.*\/)?[^./]+(\.(txt|json|ya?ml))?$/i;
 /** What editors, Explorer and people add to the name of a copy. */
 const COPY_MARKS = /(\.(bak|backup|old|orig|save|txt)|~)$|( - \p{L}+| copy( \d+)?| \(\d+\))+(?=\.\w+$|$)/gu;
 /** With the start of its body, which code that only parses keys lacks. */
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[^]{0,200}?[A-Za-z0-9+/]{40}/;
 const PUBLIC_PEM = /-----BEGIN (CERTIFICATE|(RSA )?PUBLIC KEY)-----/;
 
-/** Whether a file exists to hold secrets. */
-export function isSecretFile(name: string, content: Buffer): boolean {
-  const lower = name.toLowerCase();
-  return [lower, lower.replace(COPY_MARKS, '')].some((each) => isSecretNamed(each, content));
+/** Whether a file exists to hold secrets. `path` has `/` between folders. */
+export function isSecretFile(path: string, content: Buffer): boolean {
+  const name = posix.basename(path).toLowerCase();
+  return (
+    IN_SECRETS_FOLDER.test(path) || [name, name.replace(COPY_MARKS, '')].some((one) => isSecretNamed(one, content))
+  );
 }
 
 function isSecretNamed(lower: string, content: Buffer): boolean {

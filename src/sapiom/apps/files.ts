@@ -1,4 +1,5 @@
-import { readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { statSync } from 'node:fs';
+import { readdir, readFile, realpath } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { SapiomError } from '../errors.ts';
@@ -25,6 +26,17 @@ export interface Rules {
   forGit?: boolean;
 }
 
+interface Source {
+  folder: string;
+  /** The project's own sapiom.json. */
+  settings: string;
+}
+
+interface Survey {
+  found: Omit<SourceFile, 'content'>[];
+  withheld: string[];
+}
+
 interface IgnoreFile {
   prefix: string;
   patterns: Ignore;
@@ -32,47 +44,60 @@ interface IgnoreFile {
 
 /** The files of an app that may leave this machine. Every way of uploading takes them from here. */
 export async function collect(project: string, path: string | undefined, rules: Rules): Promise<Collected> {
-  const { folder, settings } = await sourceFolder(project, path);
-  const collected: Collected = { files: [], withheld: [] };
+  const source = await sourceFolder(project, path);
+  const { found, withheld } = await survey(source, rules);
   const apiKeys = storedKeys();
+  const files: SourceFile[] = [];
+  for (const { path, executable } of found) {
+    const content = await readFile(join(source.folder, path), { signal: rules.signal });
+    if (isSecretFile(path, content)) {
+      withheld.push(path);
+      continue;
+    }
+    refuseSecrets(path, content, apiKeys);
+    files.push({ path, content, executable });
+  }
+  if (files.length > 0) return { files, withheld: withheld.sort() };
+  throw new SapiomError('BUNDLE_INVALID', `${source.folder} has no files to upload.`, {
+    hint: 'Dot-names, node_modules, links and secret files are left out.',
+  });
+}
+
+/** Goes by names and sizes, so that an app past a limit is refused before any of it is read. */
+async function survey({ folder, settings }: Source, { mostBytes, signal, forGit }: Rules): Promise<Survey> {
+  const { found, withheld }: Survey = { found: [], withheld: [] };
   let bytes = 0;
 
-  const take = async (path: string, name: string): Promise<void> => {
-    const { size, mode } = await stat(join(folder, path));
-    if (bytes + size > rules.mostBytes) throw tooLarge(`${rules.mostBytes} bytes, reached at ${path}`);
-    if (collected.files.length === MOST_FILES) throw tooLarge(`${MOST_FILES} files`);
-    const content = await readFile(join(folder, path));
-    if (isSecretFile(name, content)) return void collected.withheld.push(path);
-    refuseSecrets(path, content, apiKeys);
+  const note = (path: string): void => {
+    const { size, mode } = statSync(join(folder, path));
     bytes += size;
-    collected.files.push({ path, content, executable: (mode & 0o100) !== 0 });
+    if (bytes > mostBytes) throw tooLarge(`${mostBytes} bytes, reached at ${path}`);
+    if (found.push({ path, executable: (mode & 0o100) !== 0 }) > MOST_FILES) throw tooLarge(`${MOST_FILES} files`);
   };
 
   const walk = async (prefix: string, outer: IgnoreFile[]): Promise<void> => {
+    signal.throwIfAborted();
     const entries = await readdir(join(folder, prefix), { withFileTypes: true });
     const ignores = [...outer];
-    if (rules.forGit && entries.some((entry) => entry.name === '.gitignore' && entry.isFile())) {
-      ignores.push({ prefix, patterns: ignore().add(await readFile(join(folder, prefix, '.gitignore'), 'utf8')) });
+    if (forGit && entries.some((entry) => entry.name === '.gitignore' && entry.isFile())) {
+      const text = await readFile(join(folder, prefix, '.gitignore'), 'utf8');
+      ignores.push({ prefix, patterns: ignore({ ignoreCase: process.platform !== 'linux' }).add(text) });
     }
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-      rules.signal.throwIfAborted();
       const { name } = entry;
       const path = prefix + name;
-      const isHidden = name.startsWith('.') && !(rules.forGit && BUILD_SETTINGS.test(name));
-      if (NEVER_SOURCE.test(name) || (isHidden && !rules.forGit) || join(folder, path) === settings) continue;
+      const isHidden = name.startsWith('.') && !(forGit && BUILD_SETTINGS.test(name));
+      if (NEVER_SOURCE.test(name) || (isHidden && !forGit) || join(folder, path) === settings) continue;
       if (isIgnored(entry.isDirectory() ? `${path}/` : path, ignores)) continue;
-      if (isHidden) collected.withheld.push(path);
+      if (isHidden) withheld.push(path);
       else if (entry.isDirectory()) await walk(`${path}/`, ignores);
-      else if (entry.isFile()) await take(path, name);
-      else collected.withheld.push(path);
+      else if (entry.isFile()) note(path);
+      else withheld.push(path);
     }
   };
 
   await walk('', []);
-  if (collected.files.length > 0) return collected;
-  throw new SapiomError('BUNDLE_INVALID', `${folder} has no files to upload.`, {
-    hint: 'Dot-names, node_modules, links and secret files are left out.',
-  });
+  return { found, withheld };
 }
 
 export function tooLarge(limit: string): SapiomError {
@@ -87,7 +112,7 @@ export function withheldOf({ withheld }: Collected): { withheld?: string[] } {
   return withheld.length > 0 ? { withheld } : {};
 }
 
-async function sourceFolder(project: string, path = '.'): Promise<{ folder: string; settings: string }> {
+async function sourceFolder(project: string, path = '.'): Promise<Source> {
   const home = await realpath(project);
   requireFolder(resolve(home, path), 'NO_SOURCE_DIR', "Correct the resource's source.path in sapiom.json.");
   const folder = await realpath(resolve(home, path));

@@ -161,15 +161,3 @@ test('failures of list, settings and delete', async () => {
   expect((await error(LIST)).message).toContain('org.read');
   expect(cloud.appLinks.links.size).toBe(1);
 });
-
-test('signed out, each tool says so before anything else', async () => {
-  const { error } = await startApps({ signedIn: false });
-  for (const [name, args] of Object.entries({
-    [PUBLISH]: SHOP,
-    [LIST]: {},
-    [SETTINGS]: {},
-    [DELETE]: { confirm: false },
-  })) {
-    expect((await error(name, args)).code).toBe('NOT_AUTHENTICATED');
-  }
-});

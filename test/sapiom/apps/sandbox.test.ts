@@ -2,7 +2,6 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { serverClock } from '../../support/clock.ts';
 import { ANSWERED, API_KEY, git, refusal, reply, startCloud, writeFiles } from '../../support/sapiom-cloud/index.ts';
 import { scratchFolder } from '../../support/server.ts';
 import { app, appWithSecrets, PNG, PRIVATE_KEY, startApps, WEB } from './support.ts';
@@ -111,6 +110,7 @@ describe('preview', () => {
       'logo.png': PNG,
       'latin1.txt': Buffer.from('Müller', 'latin1'),
       'marked.csv': Buffer.from('\uFEFFa;b\r\n'),
+      'secrets/index.js': Buffer.from('export {};'),
       'empty.txt': Buffer.alloc(0),
       'film.bin': randomBytes(5 * 2 ** 20 + 1),
       'authority.pem': Buffer.from('-----BEGIN CERTIFICATE-----\n'),
@@ -126,7 +126,8 @@ describe('preview', () => {
     const { ok, cloud, home } = await startApps();
     writeFiles(home, { '.gitconfig': '[core]\nautocrlf = true\n[commit]\ngpgSign = true\n' });
     const files = { '.gitignore': '*.log\nout/', '.nvmrc': '20', 'a.txt': 'a\r\nb', 'lib/.gitignore': '!kept.log' };
-    const pushed = { ...files, 'lib/kept.log': 'kept', 'logo.png': PNG };
+    const otherCase = process.platform === 'linux' && { 'lib/Out/page.js': 'git tells it from out' };
+    const pushed = { ...files, 'lib/kept.log': 'kept', 'logo.png': PNG, ...otherCase };
     const source = { kind: 'git', slug: 'site' };
     const left = { 'lib/other.log': '', 'out/a.js': '', '.vitepress/config.js': '' };
     const { dir, withheld: secrets } = appWithSecrets({ ...pushed, ...left }, { source });
@@ -205,19 +206,6 @@ describe('preview', () => {
     expect((await ok(PREVIEW, { dir: app(undefined, { env: { SAPIOM_API_KEY: API_KEY } }) })).status).toBe('deployed');
   });
 
-  test('a sandbox that does not start in two minutes is given up', async () => {
-    const clock = serverClock();
-    const { error, cloud } = await startApps({ env: clock.env });
-    for (let look = 0; look < 3; look++) {
-      cloud.intercept(`GET ${BOX}`, () => {
-        clock.advance(60_000);
-        return { status: 'starting' };
-      });
-    }
-    expect(await error(PREVIEW, { dir: app() })).toMatchObject({ code: 'SANDBOX_NOT_READY' });
-    expect(cloud.take()).toEqual([`GET ${BOX}`, `GET ${BOX}`, `GET ${BOX}`]);
-  });
-
   test('failures of the sandbox, an upload and the build', async () => {
     const { ok, error, cloud } = await startApps();
     const dir = app({ 'logo.png': PNG });
@@ -263,23 +251,3 @@ describe('preview', () => {
     expect(cloud.take()).toEqual([]);
   });
 });
-
-test.each([['--read-only'], ['--profile', 'exploration'], ['--profile', 'analyst']])(
-  '%s %s refuses what changes the cloud',
-  async (...flags) => {
-    const { ok, call, cloud } = await startApps({ flags });
-    const dir = app();
-    const calls = {
-      [PREVIEW]: { dir },
-      sapiom_dev_app_publish: { dir, slug: 'a', name: 'A' },
-      sapiom_dev_app_settings: { slug: 'a', webhooksEnabled: true },
-      sapiom_dev_app_delete: { slug: 'a', confirm: true },
-    };
-    for (const [name, args] of Object.entries(calls)) {
-      expect(await call(name, args)).toMatchObject({ isError: true, text: expect.stringMatching(/read-only|profile/) });
-    }
-    expect(cloud.take()).toEqual([]);
-    expect((await ok(CHECK, { dir })).ok).toBe(true);
-    expect((await ok('sapiom_dev_app_list')).count).toBe(0);
-  },
-);

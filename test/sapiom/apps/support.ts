@@ -22,6 +22,8 @@ export function appWithSecrets(files: Record<string, string | Buffer>, resource:
     'tls.pem',
     'env.local',
     'local.settings.json',
+    'secrets/db_password.txt',
+    'deploy/secrets/prod/token',
   ];
   secrets.push('credentials (1).json', 'prod - Kopie.env', 'prod.env.txt', 'secrets.yml~', 'site.key.bak');
   const hidden = ['.env', '.env.local', '.npmrc', '.git/config', 'lib/.aws/credentials', 'node_modules/a/index.js'];
