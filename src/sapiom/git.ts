@@ -35,7 +35,11 @@ export async function gitBytes(dir: string, args: string[], options: GitOptions 
     windowsHide: true,
   });
   const stop = (): void => killTree(child);
-  const deadline = setTimeout(stop, GIT_DEADLINE_S * 1000);
+  let overdue = '';
+  const deadline = setTimeout(() => {
+    overdue = `It was stopped after ${GIT_DEADLINE_S / 60} minutes.`;
+    stop();
+  }, GIT_DEADLINE_S * 1000);
   signal?.addEventListener('abort', stop);
   try {
     const [[status], output, said] = await Promise.all([
@@ -45,7 +49,7 @@ export async function gitBytes(dir: string, args: string[], options: GitOptions 
     ]);
     signal?.throwIfAborted();
     if (status === 0) return output;
-    const hint = maskCredentials(said.trim()).slice(-4000) || 'git gave no reason. It is stopped after 5 minutes.';
+    const hint = maskCredentials(`${said}${overdue}`.trim()).slice(-4000) || 'git gave no reason.';
     throw new SapiomError(code, `git ${args[0]} failed.`, { hint });
   } finally {
     clearTimeout(deadline);

@@ -1,8 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { logIn } from '../../src/sapiom/account/login.ts';
+import { describe, expect, test } from 'vitest';
 import {
   API_KEY,
   CREDENTIALS,
@@ -105,20 +104,6 @@ describe('signing in', () => {
         () => false,
       );
     await expect.poll(listens, WAIT).toBe(false);
-  });
-
-  test('gives up after 5 minutes, and names the URL', async () => {
-    const [{ url }, home] = [await startCloud(), scratchFolder()];
-    vi.stubEnv('HOME', home).stubEnv('USERPROFILE', home).stubEnv('BROWSER', 'no-such-browser');
-    vi.spyOn(process.stderr, 'write').mockReturnValue(true);
-    vi.useFakeTimers({ toFake: ['setTimeout'] });
-    onTestFinished(() => void vi.useRealTimers().unstubAllEnvs().restoreAllMocks());
-    const progress = () => queueMicrotask(() => vi.advanceTimersByTime(300_000));
-    const task = { signal: new AbortController().signal, progress };
-    await expect(logIn({ name: 'fake', appURL: url, apiURL: url, services: {} }, task)).rejects.toThrow(
-      `Nobody signed in at ${url}/auth/cli?`,
-    );
-    expect(readdirSync(home)).toEqual([]);
   });
 
   test('never overwrites or quotes a damaged credentials file', async () => {

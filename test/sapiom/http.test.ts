@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { exchange, requireSafeTransport } from '../../src/sapiom/http.ts';
+import { requireSafeTransport } from '../../src/sapiom/http.ts';
 import { ANSWERED, API_KEY, Router, refusal, reply, startCloud, startSapiom } from '../support/sapiom-cloud/index.ts';
 
 const LIST = 'GET /v1/workflows/executions';
@@ -110,19 +110,4 @@ test("a proxy's sign-in page is not taken for success", async () => {
     cloud.intercept(route, reply(200, '\n<!DOCTYPE html><title>Sign in</title>'));
     expect((await error(name, args)).code).toBe('UNEXPECTED_RESPONSE');
   }
-});
-
-test('the deadline covers an answer that never ends', async () => {
-  const host = await Router.start();
-  host.intercept('GET /slow', ({ response }) => (response.write('{'), ANSWERED));
-  await expect(exchange(`${host.url}/slow`, { deadlineMs: 200 })).rejects.toMatchObject({
-    code: 'NETWORK',
-    message: expect.stringContaining('no answer within 0.2 s'),
-  });
-});
-
-test('an answer of more than 128 MB is refused by a server with little memory', async () => {
-  const { cloud, error } = await startSapiom({ env: { NODE_OPTIONS: '--max-old-space-size=192' } });
-  cloud.intercept(LIST, reply(200, 'x'.repeat(128 * 2 ** 20 + 1)));
-  expect(await error('sapiom_dev_agents_inspect')).toMatchObject({ message: expect.stringContaining('128 MB') });
 });

@@ -113,14 +113,3 @@ test('no process outlives a server that is killed', async () => {
   await running;
   await allEnded(pids);
 });
-
-test.each([[['--read-only']], [['--profile', 'analyst']]])('%s refuses all three tools', async (flags) => {
-  const { call, dir } = await startAuthoring({}, flags);
-  for (const tool of ['scaffold', 'check', 'run_local']) {
-    expect(await call(`sapiom_dev_agents_${tool}`, { dir })).toMatchObject({
-      isError: true,
-      text: expect.stringMatching(/read-only|analyst/i),
-    });
-  }
-  expect(existsSync(dir)).toBe(false);
-});

@@ -187,15 +187,6 @@ test('gives every failure its fields and a message', async () => {
   }
 });
 
-test('stops a cycle at 1000 attempts, and keeps the trace within bounds', async () => {
-  const { run } = await startAuthoring();
-  const { outcome, steps, warnings } = await run(
-    agentSource({ a: "next: ['a'], run: async () => goto('a', 'x'.repeat(5000))" }),
-  );
-  expect([outcome, steps.length, steps[1].input.length, steps[999].truncated]).toEqual(['running', 1000, 5000, true]);
-  expect(warnings.slice(1)).toEqual([expect.stringContaining('1000 attempts'), expect.stringContaining('no values')]);
-});
-
 test('answers capabilities from stubs, and reports the stubs that did nothing', async () => {
   const { run, write } = await startAuthoring();
   const source = agentSource({

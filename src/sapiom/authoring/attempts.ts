@@ -74,6 +74,7 @@ export class Attempts {
       sharedStateAfter: shared,
       error: error && { name: error.name, message: error.message, stack: error.stack },
       calls: calls.length > 0 ? calls : undefined,
+      truncated: reply.truncated,
     });
     return { directive, error };
   }

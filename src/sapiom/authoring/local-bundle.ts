@@ -3,10 +3,10 @@ import { SourceMap } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type BuildFailure, type BuildOptions, build, type Plugin, type ResolveResult } from 'esbuild';
-import { SapiomError } from '../errors.ts';
 import { sha256 } from '../sha256.ts';
 import { bundleFailed, NODE_BUNDLE } from './bundle.ts';
 import { BUILT_IN, SUPPLIED } from './fallbacks.ts';
+import { refuseMissingParts } from './missing-sdk.ts';
 import { builtInFolder, entryOf, packageOf } from './project.ts';
 import { unchangedSince } from './unchanged.ts';
 import { Warm } from './warm.ts';
@@ -23,7 +23,6 @@ const BANNER = `import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);`;
 const OUR_FRAME = /\n +at .*(agent\.cjs|node:internal).*/g;
 const FRAME = /file:\/\/\S*\/definition\.mjs:(\d+):(\d+)/g;
-const NOT_BUILT_IN = /^No matching export in ".*\/authoring\/built-in\/\w+\.ts" for import ("\w+")/;
 
 interface Built {
   bundle: LocalBundle;
@@ -47,21 +46,17 @@ export async function bundleLocally(folder: string): Promise<LocalBundle> {
 async function buildAnew(dir: string): Promise<Built> {
   const supplied = new Set<string>();
   const startedAt = Date.now();
-  const { outputFiles, metafile } = await build(optionsFor(dir, supplied)).catch(explainFailure);
+  const { outputFiles, metafile, warnings } = await build(optionsFor(dir, supplied)).catch((failure: BuildFailure) => {
+    refuseMissingParts(failure.errors ?? [], supplied);
+    return bundleFailed(failure);
+  });
+  refuseMissingParts(warnings, supplied);
   const code = outputFiles?.[0]?.contents ?? new Uint8Array();
   const inputs = Object.keys(metafile?.inputs ?? {}).map((input) => resolve(dir, input));
   return {
     bundle: { dir, code, sha256: sha256(code), supplied: [...supplied].sort() },
     isCurrent: unchangedSince(startedAt, dir, inputs),
   };
-}
-
-function explainFailure(failure: BuildFailure): Promise<never> {
-  const name = NOT_BUILT_IN.exec(failure.errors?.[0]?.text ?? '')?.[1];
-  if (!name) return bundleFailed(failure);
-  throw new SapiomError('BUNDLE_FAILED', `The Sapiom SDK is not installed, and the built-in API has no ${name}.`, {
-    hint: 'Check the name, or run npm install in the project to get the whole SDK.',
-  });
 }
 
 /** Turns places in the bundle into places in the source. The map is made only now, as most runs need none. */

@@ -6,12 +6,14 @@ import { SapiomError } from '../errors.ts';
 import { git } from '../git.ts';
 import { exchange } from '../http.ts';
 import { recordOf } from '../json.ts';
+import { counting, type Task } from '../task.ts';
 import { runCommand } from './spawn.ts';
 import { commonFiles } from './templates/common.ts';
 import { TEMPLATES } from './templates/index.ts';
 
 const KNOWN_VERSIONS = { '@sapiom/agent': '0.14.0', '@sapiom/tools': '0.44.0' };
 const INSTALL = 'npm install --include=dev --no-audit --no-fund --fetch-retries=0 --fetch-timeout=30000';
+const INSTALL_S = 120;
 
 export interface Scaffolded {
   targetDir: string;
@@ -21,7 +23,8 @@ export interface Scaffolded {
   dependenciesInstalled: boolean;
 }
 
-export async function scaffold(dir: string, template: string, signal?: AbortSignal): Promise<Scaffolded> {
+export async function scaffold(dir: string, template: string, task: Task): Promise<Scaffolded> {
+  const { signal } = task;
   const targetDir = resolve(dir);
   const projectName = basename(targetDir);
   const ownFiles = TEMPLATES.get(template);
@@ -43,7 +46,7 @@ export async function scaffold(dir: string, template: string, signal?: AbortSign
     mkdirSync(dirname(join(targetDir, path)), { recursive: true });
     writeFileSync(join(targetDir, path), text, { flag: 'wx' });
   }
-  const dependenciesInstalled = await install(targetDir, signal);
+  const dependenciesInstalled = await counting(task, INSTALL_S, 'npm install', () => install(targetDir, signal));
   const gitInitialized = await commitFirst(targetDir, signal).then(
     () => true,
     () => false,
@@ -51,8 +54,9 @@ export async function scaffold(dir: string, template: string, signal?: AbortSign
   return { targetDir, template, projectName, gitInitialized, dependenciesInstalled };
 }
 
-async function configuredRegistry(signal?: AbortSignal): Promise<string> {
-  const options = { shell: true, limitMs: 10_000, signal };
+async function configuredRegistry(signal: AbortSignal): Promise<string> {
+  // The server's working directory may be another project, with its own .npmrc or npm.cmd.
+  const options = { cwd: dirname(process.execPath), shell: true, limitMs: 10_000, signal };
   return (await runCommand('npm config get registry --loglevel=error', [], options)).output.trim();
 }
 
@@ -62,22 +66,24 @@ function registryUrl(text: string): string | undefined {
   return url ? (url.origin + url.pathname).replace(/\/+$/, '') : undefined;
 }
 
-async function latestVersions(registry?: string, signal?: AbortSignal): Promise<Record<string, string>> {
+async function latestVersions(registry: string | undefined, signal: AbortSignal): Promise<Record<string, string>> {
   if (!registry) return KNOWN_VERSIONS;
   const versions = Object.entries(KNOWN_VERSIONS).map(async ([name, known]) => {
     const url = `${registry}/${encodeURIComponent(name)}/latest`;
-    const answer = await exchange(url, { deadlineMs: 5000, signal }).catch(() => signal?.throwIfAborted());
+    const answer = await exchange(url, { deadlineMs: 5000, signal }).catch(() => signal.throwIfAborted());
     const version = String(answer?.ok && recordOf(answer.body).version);
     return [name, /^\d+\.\d+\.\d+[\w.+-]*$/.test(version) ? version : known];
   });
   return Object.fromEntries(await Promise.all(versions));
 }
 
-async function install(cwd: string, signal?: AbortSignal): Promise<boolean> {
+async function install(cwd: string, signal: AbortSignal): Promise<boolean> {
+  // cmd.exe cannot start in a network folder, and would run npm in C:\Windows.
+  if (cwd.startsWith('\\\\')) return false;
   let ok = false;
   try {
     // Through a shell, because on Windows npm is a batch file.
-    ({ ok } = await runCommand(INSTALL, [], { cwd, shell: true, limitMs: 120_000, signal }));
+    ({ ok } = await runCommand(INSTALL, [], { cwd, shell: true, limitMs: INSTALL_S * 1000, signal }));
     return ok;
   } finally {
     // Half a package would be preferred to the built-in API, and fail.
@@ -85,7 +91,7 @@ async function install(cwd: string, signal?: AbortSignal): Promise<boolean> {
   }
 }
 
-async function commitFirst(dir: string, signal?: AbortSignal): Promise<void> {
+async function commitFirst(dir: string, signal: AbortSignal): Promise<void> {
   await git(dir, ['init'], { signal });
   await git(dir, ['add', '--all'], { signal });
   const commit = ['commit', '--message', 'Start the agent'];

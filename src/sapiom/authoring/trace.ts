@@ -23,16 +23,16 @@ export interface TraceEntry {
 }
 
 /** Clients drop a connection over a message of some megabytes. */
-const BUDGET = 2_000_000;
+export const TRACE_CHARS = 2_000_000;
 
 /** Every attempt of a run, with its values for as long as they fit. */
 export class Trace {
   readonly entries: TraceEntry[] = [];
-  private left = BUDGET;
+  private left = TRACE_CHARS;
 
   add(entry: TraceEntry): void {
     const size = JSON.stringify(entry).length;
-    if (size <= this.left) {
+    if (size <= this.left && !entry.truncated) {
       this.left -= size;
       this.entries.push(entry);
       return;
@@ -44,7 +44,7 @@ export class Trace {
 
   warnings(): string[] {
     const count = this.entries.filter(({ truncated }) => truncated).length;
-    return count > 0 ? [`The trace passed ${BUDGET} characters, so ${count} of its entries have no values.`] : [];
+    return count > 0 ? [`The trace passed ${TRACE_CHARS} characters, so ${count} of its entries have no values.`] : [];
   }
 }
 

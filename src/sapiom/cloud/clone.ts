@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { cp, mkdir, readdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -55,7 +56,8 @@ async function cloneFrom(api: Api, tokenPath: string, targetDir: string, ids: So
   if (!grant.cloneUrl.startsWith('https://')) {
     throw new SapiomError('BAD_CLONE_URL', 'Sapiom gave a clone URL that is not https.');
   }
-  await mkdir(dirname(targetDir), { recursive: true });
+  // On Windows even a recursive mkdir fails for the root of a drive.
+  if (!existsSync(dirname(targetDir))) await mkdir(dirname(targetDir), { recursive: true });
   const stageIn = async (folder: string): Promise<void> => {
     await checkOut(folder, grant, api.signal);
     await screen(folder);

@@ -1,8 +1,7 @@
 // Finds the runs that wait for a signal, by asking. Sapiom never calls this computer.
-import { z } from 'zod';
-import { type Api, workflows } from '../api.ts';
-import { type Execution, isFinal, REFERENCE } from './execution.ts';
-import { readExecution } from './watch.ts';
+import type { Api } from '../api.ts';
+import { type Execution, isFinal } from './execution.ts';
+import { listExecutions, readExecution } from './watch.ts';
 
 /** A run that waits for something else may do so for days. */
 const LOOK_AGAIN_MS = 60_000;
@@ -21,7 +20,7 @@ export class Inbox<Note> {
   /** The ids of paused runs, oldest first. Each is read only when its turn comes, since work on one takes long. */
   async candidates(api: Api): Promise<string[]> {
     for (const [id, until] of this.passedOver) if (until <= Date.now()) this.passedOver.delete(id);
-    return (await list(api))
+    return (await listExecutions(api))
       .filter(({ executionId, status }) => status === 'paused' && !this.passedOver.has(executionId))
       .map(({ executionId }) => executionId)
       .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
@@ -38,7 +37,7 @@ export class Inbox<Note> {
 
   /** The notes of the same agent's other runs, by id. */
   async others(api: Api, run: Execution): Promise<Map<string, Note>> {
-    const runs = await list(api);
+    const runs = await listExecutions(api);
     const name = runs.find(({ executionId }) => executionId === run.id)?.name;
     const found = new Map<string, Note>();
     for (const { executionId: id } of runs.filter((other) => other.name === name && other.executionId !== run.id)) {
@@ -54,8 +53,4 @@ export class Inbox<Note> {
     if (isFinal(run)) this.notes.set(id, note);
     return note;
   }
-}
-
-function list(api: Api): Promise<z.output<typeof REFERENCE>[]> {
-  return api.expect(z.array(REFERENCE), 'GET', workflows`/executions`);
 }

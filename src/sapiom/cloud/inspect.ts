@@ -1,12 +1,11 @@
-import { z } from 'zod';
-import { type Api, workflows } from '../api.ts';
+import type { Api } from '../api.ts';
 import { counting, type Task } from '../task.ts';
 import { readBuild } from './builds.ts';
 import { compact, type Selection, selectedSteps } from './compact.ts';
-import { awaitsSignal, type Execution, isFinal, REFERENCE } from './execution.ts';
+import { awaitsSignal, type Execution, isFinal } from './execution.ts';
 import { linkedDefinition } from './link.ts';
 import { webappUrlOf } from './runs.ts';
-import { readExecution, watchExecution } from './watch.ts';
+import { listExecutions, readExecution, watchExecution } from './watch.ts';
 
 /** Short of the minute after which most clients give up on a call. */
 const LONGEST_WAIT_S = 55;
@@ -21,7 +20,7 @@ export interface Query extends Selection {
 export async function inspect(api: Api, dir: string, query: Query, task: Task): Promise<object> {
   const { executionId, buildRunId, wait, maxWaitSeconds = 45 } = query;
   if (buildRunId) return { build: await readBuild(api, linkedDefinition(dir), buildRunId) };
-  if (!executionId) return api.expect(z.array(REFERENCE), 'GET', workflows`/executions`);
+  if (!executionId) return listExecutions(api);
 
   const seconds = Math.min(Math.max(maxWaitSeconds, 1), LONGEST_WAIT_S);
   const execution = await (wait

@@ -1,8 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { createParser } from 'eventsource-parser';
+import { z } from 'zod';
 import { Api, workflows } from '../api.ts';
 import { parsedOrText, recordOf } from '../json.ts';
-import { awaitsSignal, EXECUTION, type Execution, isFinal } from './execution.ts';
+import { awaitsSignal, EXECUTION, type Execution, isFinal, REFERENCE } from './execution.ts';
 
 const CHANGES: unknown[] = [
   'step.started',
@@ -12,7 +13,13 @@ const CHANGES: unknown[] = [
   'run.resumed',
   'run.terminal',
 ];
+/** Past it the parser throws. */
+const LONGEST_FRAME = 1_000_000;
 const POLL = { firstMs: 1000, growth: 1.5, longestMs: 5000 };
+
+export function listExecutions(api: Api): Promise<z.output<typeof REFERENCE>[]> {
+  return api.expect(z.array(REFERENCE), 'GET', workflows`/executions`);
+}
 
 export function readExecution(api: Api, id: string): Promise<Execution> {
   return api.expect(EXECUTION, 'GET', workflows`/executions/${id}`);
@@ -61,6 +68,7 @@ async function* streamedChanges(api: Api, id: string): AsyncGenerator<void> {
   yield;
   let changed = false;
   const parser = createParser({
+    maxBufferSize: LONGEST_FRAME,
     onEvent: ({ data }) => (changed ||= CHANGES.includes(recordOf(parsedOrText(data)).type)),
   });
   for await (const text of body.pipeThrough(new TextDecoderStream())) {

@@ -16,7 +16,7 @@ const scaffold = sapiom({
   input: z.object({ dir: newDir, template: z.string().optional() }),
   async run({ dir, template = 'default' }, { work }) {
     const { scaffold } = await import('../../sapiom/authoring/scaffold.ts');
-    return scaffold(dir, template, work.signal);
+    return scaffold(dir, template, work);
   },
 });
 
@@ -27,7 +27,9 @@ const check = sapiom({
   input: z.object({ dir }),
   async run({ dir }, { work }) {
     const { check } = await import('../../sapiom/authoring/check.ts');
-    return check(dir, work.signal);
+    return check(dir, work.signal).catch(async (error) => {
+      throw (await import('../../sapiom/authoring/missing-sdk.ts')).withSdkAdvice(error, dir);
+    });
   },
 });
 

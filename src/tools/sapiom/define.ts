@@ -4,6 +4,9 @@ import { absolutePath } from '../../sapiom/folders.ts';
 import { parsedOrText } from '../../sapiom/json.ts';
 import { type Context, type Reply, type Tool, tool } from '../tool.ts';
 
+/** Indenting can multiply a result's size, and clients drop the connection over a message of 10 MB. */
+const LONGEST_INDENTED = 3_000_000;
+
 interface SapiomTool<Input extends z.ZodObject> extends Omit<Tool<Input>, 'toolsets' | 'run'> {
   /** A string is answered as prose, anything else as JSON. */
   run(args: z.output<Input>, context: Context): Promise<object | string>;
@@ -33,7 +36,9 @@ export function sapiom<Input extends z.ZodObject>(definition: SapiomTool<Input>)
 }
 
 function replyOf(result: object | string): Reply {
-  return typeof result === 'string' ? { text: result } : { text: JSON.stringify(result, null, 2), data: result };
+  if (typeof result === 'string') return { text: result };
+  const indented = JSON.stringify(result, null, 2);
+  return { text: indented.length > LONGEST_INDENTED ? JSON.stringify(result) : indented, data: result };
 }
 
 function failureOf(cause: unknown): Reply {

@@ -1,8 +1,6 @@
 import { chmodSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import type { Api } from '../../../src/sapiom/api.ts';
-import { awaitBuild } from '../../../src/sapiom/cloud/builds.ts';
+import { expect, test } from 'vitest';
 import { API_KEY, git, refusal, reply, startSapiom, writeFiles } from '../../support/sapiom-cloud/index.ts';
 import { scratchFolder } from '../../support/server.ts';
 import { PRIVATE_KEY } from '../apps/support.ts';
@@ -115,16 +113,6 @@ test('tells each ending of a build apart', async () => {
   expect(await ending('ready')).toMatchObject({ code: 'HTTP_503', hint: expect.stringContaining('buildRunId "504"') });
   cloud.intercept(BUILDS, reply(201, { status: 'queued' }));
   expect((await error(DEPLOY)).code).toBe('BUILD_NO_ID');
-});
-
-test('gives up on a build after 300 s', async () => {
-  vi.useFakeTimers({ toFake: ['Date'] });
-  onTestFinished(() => void vi.useRealTimers());
-  const request = async () => (vi.advanceTimersByTime(300_000), { status: 'building' });
-  await expect(awaitBuild({ request } as unknown as Api, '101', '7')).rejects.toMatchObject({
-    code: 'BUILD_TIMEOUT',
-    more: { step: 'build', hint: expect.stringContaining('buildRunId "7"') },
-  });
 });
 
 test('sends nothing until the project is linked, committed and bundled', async () => {

@@ -5,6 +5,8 @@ import { DIRECTIVE_KIND, type NextStepDirective } from '../built-in/directives.t
 import type { AgentManifest, buildManifest } from '../built-in/manifest.ts';
 import { InMemoryContextStore, requireStorable } from '../built-in/store.ts';
 import type { createStubClient, StubCall } from '../built-in/stub.ts';
+import { TRACE_CHARS } from '../trace.ts';
+import { printable } from './printable.ts';
 import type { AttemptEvent, AttemptReply, AttemptRequest, Failure } from './protocol.ts';
 import { failureOf, send } from './serve.ts';
 
@@ -74,7 +76,7 @@ export async function attempt({ bundle, agent, manifest }: Loaded, request: Atte
   }
   return {
     ...reply,
-    calls: stubs.calls.map((call) => ({ ...call, args: call.args.map(printable), result: printable(call.result) })),
+    ...traced(stubs.calls),
     signals: [...stubs.signals],
     usedKeys: [...stubs.usedKeys],
     warnings: [...stubs.warnings],
@@ -124,13 +126,17 @@ function describe(cause: unknown, { name: stepName }: StepDefinition): Failure {
   return { ...failureOf(cause), ...final };
 }
 
-/** For values that are only shown: what JSON cannot hold must not fail the step. */
-function printable(value: unknown): unknown {
-  try {
-    return value === undefined ? value : JSON.parse(JSON.stringify(value));
-  } catch {
-    return inspect(value);
+/** Calls that no trace could hold are not sent to the server. */
+function traced(all: StubCall[]): Pick<AttemptReply, 'calls' | 'truncated'> {
+  const calls: StubCall[] = [];
+  let left = TRACE_CHARS;
+  for (const call of all) {
+    const shown = { ...call, args: call.args.map(printable), result: printable(call.result) };
+    left -= JSON.stringify(shown).length;
+    if (left < 0) return { truncated: true };
+    calls.push(shown);
   }
+  return { calls };
 }
 
 function report(event: AttemptEvent): void {

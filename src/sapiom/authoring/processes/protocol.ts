@@ -54,6 +54,8 @@ export interface AttemptReply {
   error?: Failure;
   shared?: Shared;
   calls?: StubCall[];
+  /** The calls are too large for a trace. */
+  truncated?: true;
   usedKeys?: string[];
   warnings?: string[];
   /** Resume payloads by correlation id. */

@@ -2,6 +2,7 @@ import { inspect } from 'node:util';
 import { SapiomError } from '../../errors.ts';
 import type { Failure, Message } from './protocol.ts';
 
+const LONGEST_MESSAGE = 10_000;
 const toServer = process.send?.bind(process);
 // A project that finds this would take itself for somebody's forked child.
 process.send = undefined;
@@ -33,11 +34,15 @@ function refusalOf(cause: unknown): Message {
 
 /** Anything can be thrown, and each gets a message. */
 export function failureOf(cause: unknown): Failure {
-  if (!(cause instanceof Error))
-    return { name: 'Error', message: (typeof cause === 'string' && cause) || inspect(cause) };
-  return {
-    name: String(cause.name),
-    message: String(cause.message || `${cause.name} with no message`),
-    stack: cause.stack,
-  };
+  if (!(cause instanceof Error)) {
+    return { name: 'Error', message: cut((typeof cause === 'string' && cause) || inspect(cause)) };
+  }
+  const whole = String(cause.message || `${cause.name} with no message`);
+  const message = cut(whole);
+  const stack = typeof cause.stack === 'string' ? cause.stack.replace(whole, () => message) : undefined;
+  return { name: String(cause.name), message, stack: stack?.slice(0, 2 * LONGEST_MESSAGE) };
+}
+
+function cut(text: string): string {
+  return text.length > LONGEST_MESSAGE ? `${text.slice(0, LONGEST_MESSAGE)}… [cut]` : text;
 }

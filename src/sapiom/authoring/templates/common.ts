@@ -1,8 +1,7 @@
+import { jsonText } from '../../json.ts';
 import { SKILL } from '../rules.ts';
 import { STUBS_FILE } from '../stubs.ts';
 import type { Files } from './index.ts';
-
-const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
 
 const GUIDE = `# Writing this agent
 
@@ -38,7 +37,7 @@ ${GUIDE}`;
 
 export function commonFiles(name: string, template: string, sapiomVersions: Record<string, string>): Files {
   return {
-    'package.json': json({
+    'package.json': jsonText({
       name,
       version: '0.1.0',
       private: true,
@@ -51,7 +50,7 @@ export function commonFiles(name: string, template: string, sapiomVersions: Reco
       dependencies: { ...sapiomVersions, zod: '4.1.12' },
       devDependencies: { '@types/node': '^20.19.0', prettier: '^3.6.0', typescript: '^5.9.3' },
     }),
-    'tsconfig.json': json({
+    'tsconfig.json': jsonText({
       compilerOptions: {
         strict: true,
         noEmit: true,
@@ -62,8 +61,8 @@ export function commonFiles(name: string, template: string, sapiomVersions: Reco
         types: ['node'],
       },
     }),
-    'sapiom.json': json({ starterId: template }),
-    [STUBS_FILE]: json({ version: 1, steps: {} }),
+    'sapiom.json': jsonText({ starterId: template }),
+    [STUBS_FILE]: jsonText({ version: 1, steps: {} }),
     '.gitignore': 'node_modules\ndist\n*.tsbuildinfo\n.env\n.sapiom/*\n!.sapiom/map.json\n',
     'README.md': `# ${name}\n\nA Sapiom agent. Its steps are in \`index.ts\`; [AGENTS.md](AGENTS.md) tells how to change, test and deploy it.\n`,
     'AGENTS.md': GUIDE,
