@@ -8,10 +8,10 @@ import { Held } from '../work/lock.ts';
 import { Operation, Stopped, type Work } from '../work/operation.ts';
 import { checked, excessOf } from './arguments.ts';
 import { confirmationEntry, errorKind, loggedArguments } from './audited.ts';
+import { brief } from './brevity.ts';
 import type { Overseer } from './overseer.ts';
 
 const LONGEST_CAUSE = 500;
-const LONGEST_REFUSAL = 8000;
 /** The longest wait that a timer takes. */
 const FOR_EVER_MS = 2 ** 31 - 1;
 
@@ -63,10 +63,11 @@ export class Pipeline {
     const [ts, started, identity] = [new Date(), performance.now(), client.binding.identity];
     let thrown: unknown;
     const excess = excessOf(args);
-    const reply = excess
+    const whole = excess
       ? refusal(`Nothing was done. ${excess}`)
       : await this.run(client, work, name, args).catch((error) => this.failure((thrown = error), work));
-    const [ms, failed] = [performance.now() - started, reply.isError === true || reply.softError !== undefined];
+    const [ms, failed] = [performance.now() - started, whole.isError === true || whole.softError !== undefined];
+    const reply = failed ? brief(whole) : whole;
     log.debug({ tool: name, ms, failed }, 'call');
     const cause = reply.softError ?? reply.cause ?? reply.text;
     if (failed && cause) client.binding.services.witness?.failed(name, cause, work);
@@ -124,8 +125,6 @@ export class Pipeline {
   }
 }
 
-/** It quotes what it refuses, which can be far more than a model should read. */
 function refusal(text: string): Reply {
-  const half = LONGEST_REFUSAL / 2;
-  return { text: text.length > LONGEST_REFUSAL ? `${text.slice(0, half)}…${text.slice(-half)}` : text, isError: true };
+  return { text, isError: true };
 }

@@ -63,6 +63,35 @@ test('arguments past a limit are refused in few words, and nothing is done', { t
   expect(await sap.snapshot()).toContain('SAP Easy Access');
 });
 
+test('an error that quotes a huge input stays short, and keeps its cause and the steps that ran', async () => {
+  const sap = await startDemo({ env, flags: ['--code-mode'] });
+  const huge = '"😀\n'.repeat(45_000);
+  await sap.act(...REPORT);
+  const calls = [
+    [/"error":.*is not a valid element ID.*"shortened":true/, 'sap_read_field', { field_id: huge }],
+    [/"error":"No such columns/, 'sap_read_table', { table_id: GRID, columns: many(9000, (n) => `no${n}`).join() }],
+    [
+      /"failed":1000.*not a valid/,
+      'sap_set_batch_fields',
+      { fields: Object.fromEntries(many(1000, (n) => [text(3000 + n), ''])) },
+    ],
+    [/"code":"NO_ENTRY"/, 'sapiom_dev_agents_check', { dir: text(900_000) }],
+    [/^There is no job[^]*There are no jobs/, 'sap_job', { id: huge }],
+    [/^Line 1: xx[^]*No tool was called/, 'execute', { code: 'throw new Error("x".repeat(1e6))' }],
+    [
+      /^1\. transaction MM03\n.*\nThe expectation does not hold.*cut from/,
+      ...act({ transaction: 'MM03' }, { expect: { values: { Material: huge } } }),
+    ],
+  ] as [RegExp, string, object][];
+  for (const [cause, name, args] of calls) {
+    const { text } = await sap.call(name, args);
+    expect(text.length, name).toBeLessThanOrEqual(50_000);
+    expect(text).toMatch(cause);
+    expect(text).not.toMatch(/\p{Cs}/u);
+    if (text.startsWith('{')) expect(JSON.parse(text).shortened).toBe(true);
+  }
+});
+
 test('the longest list in a where finds its rows, as text, numbers or dates', async () => {
   const sap = await startDemo({ env, switches: { items: 2000 } });
   await sap.act(...REPORT);

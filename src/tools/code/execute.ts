@@ -3,7 +3,6 @@ import { type Context, type Reply, tool } from '../tool.ts';
 import { type Call, type CallOutcome, type Ending, LIMITS } from './protocol.ts';
 import { runScript } from './script.ts';
 
-const FAILURE_CHARACTERS = 10_000;
 const LAST_CALLS_SHOWN = 10;
 const REPLY_CHARACTERS_SHOWN = 400;
 
@@ -40,7 +39,7 @@ async function innerCall({ name, args }: Call, { callTool }: Context): Promise<R
 }
 
 function replyOf(ending: Ending, trail: string[]): Reply {
-  if ('failure' in ending) return failed(ending.failure.slice(0, FAILURE_CHARACTERS), trail);
+  if ('failure' in ending) return failed(ending.failure, trail);
   const { result } = ending;
   if (result === undefined)
     return { text: ['The script returned nothing. Console output is dropped.', ...lastCalls(trail)].join('\n') };
