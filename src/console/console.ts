@@ -55,11 +55,6 @@ export class Console {
     }
   }
 
-  /** Lets the process end. */
-  async close(): Promise<void> {
-    (await this.site?.catch(() => undefined))?.close();
-  }
-
   private async listen(): Promise<Site> {
     const { Site } = await import('./site.ts');
     const { board, settings } = this;

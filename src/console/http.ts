@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
-import { createServer, type IncomingMessage, type Server } from 'node:http';
+import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { type WebSocket, WebSocketServer } from 'ws';
 
@@ -14,7 +14,6 @@ const FILES = [
 
 export interface Listener {
   origin: string;
-  server: Server;
   sockets: WebSocketServer;
 }
 
@@ -41,7 +40,7 @@ export async function listen(): Promise<Listener> {
   });
   // A socket that fails is closed by the library.
   sockets.on('error', () => {}).on('connection', (socket: WebSocket) => socket.on('error', () => {}));
-  return { origin, server, sockets };
+  return { origin, sockets };
 }
 
 function safeguards(host: string): Record<string, string> {

@@ -44,7 +44,6 @@ interface Page {
 export class Site {
   private readonly admission = new Admission();
   private readonly pages = new Map<WebSocket, Page>();
-  private readonly ticks = setInterval(() => this.update(), TICK_MS).unref();
   private arrivals = 0;
   private opening?: Promise<void>;
 
@@ -57,6 +56,7 @@ export class Site {
     private readonly content: Content,
   ) {
     listener.sockets.on('connection', (socket) => this.serve(socket));
+    setInterval(() => this.update(), TICK_MS).unref();
   }
 
   /** Brings a page into view, or throws the reason why there is none. */
@@ -72,13 +72,6 @@ export class Site {
   async whileAttended(until: AbortSignal): Promise<void> {
     for (let absentMs = 0; !until.aborted && absentMs < ABSENCE_MS; await delay(TICK_MS))
       absentMs = this.pages.size > 0 ? 0 : absentMs + TICK_MS;
-  }
-
-  close(): void {
-    this.update();
-    clearInterval(this.ticks);
-    for (const socket of this.listener.sockets.clients) socket.close();
-    this.listener.server.close().closeAllConnections();
   }
 
   private get isInView(): boolean {
