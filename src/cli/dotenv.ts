@@ -15,8 +15,8 @@ export function readDotenv(): NodeJS.Dict<string> {
   );
 }
 
-export function readCredentials(): Credentials {
-  const file = readDotenv();
+/** The environment comes first. */
+export function credentialsOf(file: NodeJS.Dict<string>): Credentials {
   const value = (name: string): string | undefined => process.env[name] || file[name] || undefined;
   return {
     user: value('SAP_USER'),

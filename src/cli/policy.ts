@@ -4,7 +4,8 @@ import { dirname, join, resolve } from 'node:path';
 import { type Layer, Policy } from '../guard/policy.ts';
 import { type Limits, narrower } from '../guard/rights.ts';
 import { sha256 } from '../work/sha256.ts';
-import { readDotenv } from './dotenv.ts';
+import type { Credentials } from '../sap/logon.ts';
+import { credentialsOf, readDotenv } from './dotenv.ts';
 import type { Flags } from './flags.ts';
 import { homeFolder } from './home.ts';
 
@@ -21,6 +22,7 @@ export interface Rules {
   auditFiles: string[];
   /** Each layer's file as it was read, by path. */
   digests: Map<string, string>;
+  credentials: Credentials;
 }
 
 /** The machine's policy, then the user's. A file that cannot be used stops the start. */
@@ -42,7 +44,8 @@ export async function loadRules(flags: Flags): Promise<Rules> {
       throw new Error(`The policy file ${source} cannot be used.\n${(error as Error).message}`);
     }
   };
-  if (!flags.policyFile && readDotenv().MCP_SAP_GUI_POLICY_FILE)
+  const dotenv = readDotenv();
+  if (!flags.policyFile && dotenv.MCP_SAP_GUI_POLICY_FILE)
     throw new Error('.env names a policy file, but supplies only logon data. Give the file with --policy-file.');
   const ownFile = flags.policyFile || defaultFiles().find(mayExist);
   const own: Layer = ownFile ? await read(ownFile) : { source: '' };
@@ -63,6 +66,7 @@ export async function loadRules(flags: Flags): Promise<Rules> {
     },
     auditFiles: [...new Set([...logs, ...(flags.auditLog ? [resolve(flags.auditLog)] : [])])],
     digests,
+    credentials: credentialsOf(dotenv),
   };
 }
 

@@ -16,7 +16,6 @@ import { Remembered } from '../work/remembered.ts';
 import { startAudit } from './audit.ts';
 import { chooseChannel, simulator } from './channel.ts';
 import { startConsole } from './console.ts';
-import { readCredentials } from './dotenv.ts';
 import { enabledToolsets, type Flags } from './flags.ts';
 import { homeFolder, outputFolder } from './home.ts';
 import type { Rules } from './policy.ts';
@@ -42,7 +41,7 @@ export async function startRuntime(flags: Flags, rules: Rules): Promise<Runtime>
     audit,
     remembered: new Remembered(join(homeFolder(), 'remembered.jsonl')),
     notations: new Notations({ decimal: flags.decimalNotation, date: flags.dateFormat }),
-    logon: new Logon(flags.tools.join() === 'sapiom' ? {} : readCredentials()),
+    logon: new Logon(flags.tools.join() === 'sapiom' ? {} : rules.credentials),
   };
   const tools = await loadTools(enabledToolsets(flags));
   const telemetry = flags.telemetry ? (await import('../tools/sapiom/telemetry.ts')).counted(tools) : undefined;

@@ -67,6 +67,14 @@ describe('sap_connect', () => {
     expect((await (await startDemo({ folder })).call('sap_connect', ENTRY)).isError).toBe(fails);
   });
 
+  test('takes .env as it was at the start', async () => {
+    const folder = scratchFolder();
+    writeFileSync(join(folder, '.env'), 'SAP_USER=DEMO\nSAP_PASSWORD=demo-password\n');
+    const sap = await startServer(['--demo'], { folder });
+    writeFileSync(join(folder, '.env'), 'SAP_USER=DDIC\nSAP_PASSWORD=other\n');
+    expect(await sap.json('sap_connect', ENTRY)).toMatchObject({ user: 'DEMO' });
+  });
+
   test('tries a wrong password once', async () => {
     const sap = await startDemo({ env: { ...env, SAP_PASSWORD: 'wrong' } });
     expect((await sap.call('sap_connect', ENTRY)).text).toContain('Logon failed');
