@@ -1,19 +1,13 @@
 // Works the simulator through its channel, as the server does.
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { isError, results } from '../../bridge/protocol.ts';
 import { createSimulator } from '../../src/simulator/index.ts';
-
-export function scratch() {
-  const folder = mkdtempSync(join(tmpdir(), 'simulator-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  return folder;
-}
+import { readLog, scratchFolder } from '../support/server.ts';
 
 export function sceneFile(scene) {
-  const file = join(scratch(), 'scene.json');
+  const file = join(scratchFolder(), 'scene.json');
   writeFileSync(file, JSON.stringify(scene));
   return file;
 }
@@ -78,15 +72,10 @@ function driverFor(channel, target) {
 }
 
 export function launch(options = {}, scene?) {
-  const logFile = join(scratch(), 'log.jsonl');
+  const logFile = join(scratchFolder(), 'log.jsonl');
   const { channel, desktop } = createSimulator({ options, logFile, sceneFile: scene });
   onTestFinished(() => channel.close());
-  const log = (event) =>
-    readFileSync(logFile, 'utf8')
-      .split('\n')
-      .filter(Boolean)
-      .map((line) => JSON.parse(line))
-      .filter((line) => line.event === event);
+  const log = (event) => readLog(logFile).events.filter((line) => line.event === event);
   const engines = async () => results.discover.parse(await channel.request('discover', {})).engines;
   const sessions = async () =>
     (await engines()).flatMap(({ name, connections }) =>

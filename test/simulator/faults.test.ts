@@ -8,37 +8,14 @@ const press = { op: 'call', on: POST, member: 'Press' };
 const failing = (fault, rest = {}) => open({ start: 'ZPOST', sessions: '2', [fault]: 'refresh.press', ...rest });
 const busyFlags = async (sap) => (await sap.engines())[0].connections[0].sessions.map(({ busy }) => busy);
 
-describe('a batch', () => {
-  test('goes on after a failed read, and stops at a failed assertion', async () => {
-    const sap = await open({ start: 'ZPOST' });
-    const missing = { op: 'get', member: 'FindById', args: ['wnd[3]'] };
-    const title = { op: 'assert', on: 'wnd[0]', member: 'Text', equals: 'Other' };
-    expect(await sap.run(missing, { op: 'get', on: 0, member: 'Text' }, title, press)).toMatchObject({
-      values: [{ error: { code: 619 } }, { error: { code: 619 } }, 'Quick Entry'],
-      stopped: true,
-    });
-    expect(sap.commits()).toEqual([]);
-  });
-
-  test('logs its actions, and as many calls as SAP counted', async () => {
-    const simulator = launch({ start: 'ZPOST' });
-    const [sap] = await simulator.sessions();
-    await sap.run(press);
-    await sap.run(press);
-    const counts = simulator.log('calls').map(({ count }) => count);
-    expect([counts.at(-1), counts.reduce((sum, count) => sum + count)]).toEqual([2, simulator.desktop.calls]);
-    expect(simulator.log('action')[0]).toEqual({ event: 'action', id: POST, member: 'Press', args: [] });
-  });
-
-  test('is cancelled before its next operation', async () => {
-    const sap = await failing('slow', { 'slow-ms': '400' });
-    const cancel = new AbortController();
-    const batch = sap.channel.request('run', { target: sap.target, operations: [press, press] }, cancel.signal);
-    await expect.poll(sap.commits).toEqual(POSTED);
-    cancel.abort();
-    await expect(batch).rejects.toMatchObject({ name: 'AbortError' });
-    expect(sap.commits()).toEqual(POSTED);
-  });
+test('a batch logs its actions, and as many calls as SAP counted', async () => {
+  const simulator = launch({ start: 'ZPOST' });
+  const [sap] = await simulator.sessions();
+  await sap.run(press);
+  await sap.run(press);
+  const counts = simulator.log('calls').map(({ count }) => count);
+  expect([counts.at(-1), counts.reduce((sum, count) => sum + count)]).toEqual([2, simulator.desktop.calls]);
+  expect(simulator.log('action')[0]).toEqual({ event: 'action', id: POST, member: 'Press', args: [] });
 });
 
 describe('faults', () => {

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { open, scratch } from './driver.ts';
+import { scratchFolder } from '../support/server.ts';
+import { open } from './driver.ts';
 
 const GRID = 'wnd[0]/usr/cntlGRID1/shellcont/shell/shellcont[1]/shell';
 const list = (options = {}) => open({ start: '*FBL1N KD_BUKRS-LOW=1000', items: '60', ...options });
@@ -24,7 +25,7 @@ async function readAll(sap, columns) {
 }
 
 async function exported(sap, format, encoding) {
-  const folder = scratch();
+  const folder = scratchFolder();
   await sap.command('%pc');
   await sap.call(
     `wnd[1]/usr/subSUBSCREEN_STEPLOOP:SAPLSPO5:0150/sub:SAPLSPO5:0150/radSPOPLI-SELFLAG[${format},0]`,

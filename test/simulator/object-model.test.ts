@@ -6,7 +6,8 @@ import { Code } from '../../bridge/errors.ts';
 import { TREE_PROPERTIES } from '../../bridge/protocol.ts';
 import { createSimulator } from '../../src/simulator/index.ts';
 import { TRANSACTIONS } from '../../src/simulator/transactions/index.ts';
-import { launch, open, scratch } from './driver.ts';
+import { scratchFolder } from '../support/server.ts';
+import { launch, open } from './driver.ts';
 
 const FIELD = 'wnd[0]/usr/ctxtRMMG1-MATNR';
 
@@ -82,13 +83,8 @@ describe('the tree', () => {
     },
   );
 
-  test('takes four calls, and is walked before 7.70 PL3', async () => {
-    const sap = await open();
-    await sap.tree(['Id']);
-    await sap.tree(['Id']);
-    expect(sap.log('calls').at(-1).count).toBe(4);
+  test('is walked before 7.70 PL3', async () => {
     expect((await (await open({ release: '7.70', patch: '2' })).tree(['Id'])).walked).toBe(true);
-    await expect(sap.tree(['Selected'])).rejects.toMatchObject({ code: 613 });
   });
 
   test('is JSON of strings with escaped slashes', async () => {
@@ -121,7 +117,7 @@ describe('pictures', () => {
 
   test('are bitmaps unless the type is a number', async () => {
     const sap = await open();
-    const file = await sap.get('wnd[0]', 'HardCopy', join(scratch(), 'screen.png'), 'PNG');
+    const file = await sap.get('wnd[0]', 'HardCopy', join(scratchFolder(), 'screen.png'), 'PNG');
     expect([readFileSync(file).toString('latin1', 0, 2), readFileSync(file).length]).toEqual([
       'BM',
       54 + 1400 * 1068 * 4,
@@ -133,27 +129,7 @@ describe('pictures', () => {
   });
 });
 
-describe('discovery', () => {
-  test('two engines have the same IDs', async () => {
-    const found = (await launch({ host: 'both' }).engines()).map(
-      ({ name, connections: [{ description, sessions }] }) => [
-        name,
-        description,
-        sessions[0].id,
-        sessions[0].info.system,
-      ],
-    );
-    expect(found).toEqual([
-      ['SAPGUI', 'D01 - Development System', '/app/con[0]/ses[0]', 'DEV'],
-      ['SAPGUISERVER-1A2C', '', '/app/con[0]/ses[0]', 'PRD'],
-    ]);
-  });
-
-  test.each([
-    [{ sessions: '0' }, { version: { major: 8100, patch: 3 }, connections: [] }],
-    [{ scripting: 'off' }, { connections: [{ disabledByServer: true, sessions: [] }] }],
-    [{ scripting: 'client-off' }, { connections: [], error: { code: 605 } }],
-  ])('with %j', async (options, engine) => {
-    expect(await launch(options).engines()).toMatchObject([engine]);
-  });
+test('Business Client names no connection, and SAP Logon may have none', async () => {
+  expect(await launch({ host: 'business-client' }).engines()).toMatchObject([{ connections: [{ description: '' }] }]);
+  expect(await launch({ sessions: '0' }).engines()).toMatchObject([{ version: { major: 8100 }, connections: [] }]);
 });

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { startDemo } from './server.ts';
+import { type DemoOptions, startDemo } from './server.ts';
 
 /** With `GetObjectTree`, and without. */
 export const RELEASES = ['8.10', '7.60'];
@@ -39,7 +39,7 @@ export function withClassic<Server extends Pick<Awaited<ReturnType<typeof startD
   };
 }
 
-export async function startClassic(release: string, options: Parameters<typeof startDemo>[0] = {}) {
+export async function startClassic(release: string, options: DemoOptions = {}) {
   const flags = ['--tools', 'classic', ...(options.flags ?? [])];
   return withClassic(await startDemo({ ...options, flags, switches: { release, ...options.switches } }));
 }

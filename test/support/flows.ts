@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
 import { type Cell, writeTable } from '../../src/files/table-file.ts';
-import { approves, scratchFolder, startDemo } from './server.ts';
+import { approves, type DemoOptions, scratchFolder, startDemo } from './server.ts';
 import { readWorkbook } from './spreadsheets.ts';
 import { ENTER, openMaterial, SAVE } from './steps.ts';
 
@@ -58,7 +58,7 @@ export async function resultOf(text: string) {
 /** The simulator with a person who approves, and a flow that is already saved. */
 export async function startWithFlow(
   flow: { name: string; steps: object[]; group_by?: string[] },
-  options: Parameters<typeof startDemo>[0] = {},
+  options: DemoOptions = {},
 ) {
   const folder = options.folder ?? scratchFolder();
   const flags = ['--output-dir', folder, '--job-after', '600', ...(options.flags ?? [])];

@@ -3,18 +3,17 @@ import { StreamableHTTPClientTransport as ModernTransport } from '@modelcontextp
 import { StreamableHTTPClientTransport as LegacyTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { onTestFinished } from 'vitest';
 import { startHttpServer } from '../../scripts/http-server.ts';
-import { connectClient, type Options, readLog, scratchFolder } from './server.ts';
+import { connectClient, type DemoOptions, demoFlags, type Options, readLog, scratchFolder } from './server.ts';
 
 /** The server with the simulator over HTTP, for any number of clients. All are closed when the test ends. */
 export async function startHttpDemo({
-  switches = {},
+  switches,
   flags = [],
   env,
   folder = scratchFolder(),
-}: Pick<Options, 'env' | 'folder'> & { switches?: Record<string, string | number>; flags?: string[] } = {}) {
+}: Pick<DemoOptions, 'switches' | 'flags' | 'env' | 'folder'> = {}) {
   const [home, logFile] = [join(folder, 'home'), join(folder, 'sap.jsonl')];
-  const demoOptions = Object.entries(switches).flatMap(([key, value]) => ['--demo-option', `${key}=${value}`]);
-  const server = await startHttpServer(['--demo', '--demo-log', logFile, ...demoOptions, ...flags], home, env);
+  const server = await startHttpServer([...demoFlags(logFile, switches), ...flags], home, env);
   onTestFinished(server.stop);
   let clients = 0;
 

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { scratchFolder, startDemo } from './server.ts';
+import { type DemoOptions, scratchFolder, startDemo } from './server.ts';
 
 const TYPES = {
   lbl: 'GuiLabel',
@@ -86,6 +86,6 @@ export function sceneFile(windows: Part[], rest: object = {}, folder = scratchFo
   return file;
 }
 
-export function startScene(windows: Part[], rest: object = {}, options: Parameters<typeof startDemo>[0] = {}) {
+export function startScene(windows: Part[], rest: object = {}, options: DemoOptions = {}) {
   return startDemo({ ...options, flags: ['--demo-scene', sceneFile(windows, rest), ...(options.flags ?? [])] });
 }

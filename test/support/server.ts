@@ -110,15 +110,20 @@ export async function connectClient(transport: object, options: Options) {
   };
 }
 
+export interface DemoOptions extends Options {
+  switches?: Record<string, string | number>;
+  flags?: string[];
+}
+
+export function demoFlags(logFile: string, switches: DemoOptions['switches'] = {}) {
+  const options = Object.entries(switches).flatMap(([key, value]) => ['--demo-option', `${key}=${value}`]);
+  return ['--demo', '--demo-log', logFile, ...options];
+}
+
 /** The server with the simulator, and what the simulator saw. */
-export async function startDemo({
-  switches = {},
-  flags = [],
-  ...options
-}: Options & { switches?: Record<string, string | number>; flags?: string[] } = {}) {
+export async function startDemo({ switches, flags = [], ...options }: DemoOptions = {}) {
   const folder = options.folder ?? scratchFolder();
   const logFile = join(folder, 'sap.jsonl');
-  const demoOptions = Object.entries(switches).flatMap(([key, value]) => ['--demo-option', `${key}=${value}`]);
-  const server = await startServer(['--demo', '--demo-log', logFile, ...demoOptions, ...flags], { ...options, folder });
+  const server = await startServer([...demoFlags(logFile, switches), ...flags], { ...options, folder });
   return { ...server, log: () => readLog(logFile) };
 }

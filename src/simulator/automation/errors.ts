@@ -1,9 +1,12 @@
 import { Code, ComError } from '../../../bridge/errors.ts';
 
+export const NOT_INSTANTIATED = 605;
+export const NOT_IMPLEMENTED = 610;
+
 const TEXTS: Record<number, string> = {
-  605: "The 'Sapgui Component' could not be instantiated.",
+  [NOT_INSTANTIATED]: "The 'Sapgui Component' could not be instantiated.",
   [Code.readOnlyProperty]: 'The property is readonly.',
-  610: 'The method is not implemented.',
+  [NOT_IMPLEMENTED]: 'The method is not implemented.',
   [Code.invalidWindow]: 'The window is invalid.',
   [Code.invalidArgument]: 'The method got an invalid argument.',
   [Code.indexNotFound]: 'The enumerator of the collection cannot find an element with the specified index.',
@@ -27,9 +30,6 @@ const TEXTS: Record<number, string> = {
   [Code.badParameterCount]: 'Invalid number of parameters.',
   [Code.engineUnavailable]: 'Operation unavailable.',
 };
-
-export const NOT_INSTANTIATED = 605;
-export const NOT_IMPLEMENTED = 610;
 
 /** SAP's texts never say which argument or element was meant. */
 export function raise(code: number): never {

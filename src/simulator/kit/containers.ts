@@ -2,7 +2,7 @@ import type { Control } from '../controls/control.ts';
 import { type Area, areaGeometry, flatten, type Layout, ROW, type Widget } from '../server/screen.ts';
 import { type Text, translate } from '../server/text.ts';
 
-export const FULL_WIDTH = 130;
+const FULL_WIDTH = 130;
 
 export function area(row: number, height: number, width = FULL_WIDTH, column = 0): Area {
   return { row, column, width, height };

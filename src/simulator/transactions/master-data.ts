@@ -76,11 +76,11 @@ export const UNITS: Entry[] = [
   ['KG', ['Kilogram', 'Kilogramm', 'キログラム']],
   ['M', ['Meter', 'Meter', 'メートル']],
 ];
-export const CURRENCIES: Entry[] = [
+const CURRENCIES: Entry[] = [
   ['EUR', ['Euro', 'Euro', 'ユーロ']],
   ['USD', ['US Dollar', 'US-Dollar', '米ドル']],
 ];
-export const COMPANY_CODES: Entry[] = [
+const COMPANY_CODES: Entry[] = [
   ['1000', 'Demo Werke AG'],
   ['2000', 'Demo Works BV'],
 ];
