@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { chromiumMissing, openPage } from '../support/browser.ts';
 import { CHANGE, soon, withConsole } from '../support/console.ts';
 import { line, mainWindow, part, sceneFile } from '../support/scenes.ts';
+import { openMaterial, SAVE } from '../support/steps.ts';
 
 async function start(options = {}) {
   const [sap, browser] = await Promise.all([withConsole(options), openPage({ width: 1200, height: 800 })]);
@@ -98,6 +99,19 @@ describe.skipIf(chromiumMissing())('in a browser', () => {
     expect((await starting).isError).toBe(false);
   });
 
+  test('a long text is shown whole and across the table, and is not sent back whole', async () => {
+    const { sap, card, button, open } = await start();
+    const text = `${'Deliver on pallets.\n'.repeat(500)}The end.`;
+    await sap.act(...openMaterial('MM02'), { click: 'Purchase order text' });
+    const saving = sap.act({ set: { Text: text } }, SAVE);
+    await open();
+    const cell = card.locator('.new');
+    expect(await cell.locator('bdi').textContent()).toBe(text);
+    expect((await cell.boundingBox()).width).toBeCloseTo((await card.getByRole('table').boundingBox()).width, -1);
+    await button('Approve').click();
+    expect((await saving).text).toMatch(/^1\. set Text = "Deliver.{250,400}" and 9708 more characters\n.*changed/);
+  });
+
   test("SAP's text, the assistant's and the client's name stay text", async () => {
     const markup = '<img src=x onerror=alert(1)><b>bold</b>';
     const window = mainWindow(line(0, part('lblNOTE', markup), part('txtNOTE', markup)));
@@ -106,10 +120,10 @@ describe.skipIf(chromiumMissing())('in a browser', () => {
       name: markup,
       flags: ['--demo-scene', sceneFile([window])],
     });
-    sap.act({ set: { NOTE: '</td>1\u202e00' } }, { key: 'Save' }).catch(() => {});
+    sap.act({ set: { NOTE: '</td>1\u202e00\u200f12 500' } }, { key: 'Save' }).catch(() => {});
     await open();
     await soon(async () => (await page.locator('figcaption').allInnerTexts()).join().includes(markup));
-    expect(await card.getByRole('cell').allInnerTexts()).toEqual([markup, '</td>1\\u202e00']);
+    expect(await card.getByRole('cell').allInnerTexts()).toEqual([markup, '</td>1\\u202e00\\u200f12 500']);
     expect([await page.locator('[onerror], article b').count(), errors]).toEqual([0, []]);
   });
 });

@@ -3,6 +3,10 @@ import { MASK } from '../../../bridge/secrets.ts';
 import type { Change, PendingCommit } from '../../work/question.ts';
 import { element } from './dom.ts';
 
+const TITLES = ['Field', 'Old value', 'New value'];
+/** A longer value gets the table's whole width. */
+const FITS_A_COLUMN = 200;
+
 export function commitFacts(commit: PendingCommit): HTMLElement[] {
   const { system, client, user, transaction, title, popup, message, transportRequest, changes, sections } = commit;
   const facts = {
@@ -28,7 +32,7 @@ export function commitFacts(commit: PendingCommit): HTMLElement[] {
 
 function changeTable(changes: Change[]): HTMLElement {
   const table = element('table', {}, element('caption', {}, `Changes (${changes.length})`));
-  const titles = ['Field', 'Old value', 'New value'].map((title) => element('th', { scope: 'col' }, title));
+  const titles = TITLES.map((title) => element('th', { scope: 'col' }, title));
   table.createTHead().append(element('tr', {}, ...titles));
   let body: HTMLElement | undefined;
   for (const [index, change] of changes.entries()) {
@@ -37,20 +41,23 @@ function changeTable(changes: Change[]): HTMLElement {
       body = table.createTBody();
       if (group) body.append(element('tr', {}, element('th', { scope: 'rowgroup', colSpan: titles.length }, group)));
     }
-    body.append(changeRow(change));
+    body.append(...changeRows(change));
   }
   return table;
 }
 
-function changeRow({ label, before, after, byPerson, earlier }: Change): HTMLElement {
+function changeRows({ label, before, after, byPerson, earlier }: Change): HTMLElement[] {
   const notes = [byPerson && 'typed in SAP GUI', earlier && 'entered earlier'].filter(Boolean).join(', ');
-  return element(
-    'tr',
-    {},
+  const cells = [
     element('th', { scope: 'row' }, label, notes && element('small', {}, notes)),
     element('td', {}, value(after === MASK ? MASK : before)),
     element('td', { className: 'new' }, value(after)),
-  );
+  ];
+  if ([before, after].every((shown) => String(shown).length <= FITS_A_COLUMN)) return [element('tr', {}, ...cells)];
+  return cells.map((cell, column) => {
+    if (column > 0) cell.prepend(element('small', {}, TITLES[column]));
+    return element('tr', {}, Object.assign(cell, { colSpan: TITLES.length }));
+  });
 }
 
 function value(shown: string | boolean | undefined): HTMLElement {

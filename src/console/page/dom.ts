@@ -1,5 +1,5 @@
 /** These would reorder the characters around them, and could make one amount look like another. */
-const REORDERING = /[\u202a-\u202e\u2066-\u2069]/g;
+const REORDERING = /\p{Bidi_Control}/gu;
 
 type Child = Node | string | false | undefined;
 
@@ -23,5 +23,5 @@ export function image(png: string, alt: string): HTMLImageElement {
 }
 
 function spelledOut(text: string): string {
-  return text.replace(REORDERING, (character) => `\\u${character.charCodeAt(0).toString(16)}`);
+  return text.replace(REORDERING, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }

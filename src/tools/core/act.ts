@@ -3,7 +3,7 @@ import { explain } from '../../sap/errors.ts';
 import { type Report, runSteps, type StepResult } from '../../sap/steps/run.ts';
 import { steps } from '../../sap/steps/schema.ts';
 import { describedAs, tool } from '../tool.ts';
-import { messageText } from './outline.ts';
+import { messageText, valueText } from './outline.ts';
 import { ANSWER_BYTES, bytesOf } from './paging.ts';
 import { screenUpdate } from './snapshot.ts';
 
@@ -53,7 +53,9 @@ function reportLines({ results, failure }: Report, total: number): string[] {
 }
 
 function resultLine({ number, verb, subject, values, messages, popup }: StepResult): string {
-  const pairs = Object.entries(values).map(([target, value]) => `${target} = ${JSON.stringify(value)}`);
+  // What was typed is known to the caller, and what was read is asked for.
+  const shown = verb === 'read' ? JSON.stringify : valueText;
+  const pairs = Object.entries(values).map(([target, value]) => `${target} = ${shown(value)}`);
   const outcomes = [...messages.map(messageText), ...(popup === undefined ? [] : [`popup ${JSON.stringify(popup)}`])];
   return [`${number}. ${verb}`, subject, pairs.join(', '), outcomes.length > 0 && `→ ${outcomes.join('; ')}`]
     .filter(Boolean)

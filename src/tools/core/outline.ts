@@ -22,6 +22,12 @@ export function messageText({ type, code, text }: Message): string {
   return [type, code, JSON.stringify(text)].filter(Boolean).join(' ');
 }
 
+/** A long text gives its beginning, and says how much is left. */
+export function valueText(value: unknown, advice = ''): string {
+  if (typeof value !== 'string' || value.length <= VALUE_SHOWN) return JSON.stringify(value);
+  return `${JSON.stringify(value.slice(0, VALUE_SHOWN))} and ${value.length - VALUE_SHOWN} more characters${advice}`;
+}
+
 /** One line for each field, control, row of buttons and tab strip, under a heading for each box. */
 export async function outline(driver: Driver, elements: Element[]): Promise<string[]> {
   const ref = (element: Element): string => driver.session.refs.of(driver.screen, element);
@@ -92,11 +98,9 @@ function fieldLine(screen: Screen, field: Element, ref: Ref): string | undefined
   }
   const hidden = hiddenSelection(screen, field);
   const isSwitch = kind === 'checkbox' || kind === 'radio';
-  const rest = typeof value === 'string' ? value.length - VALUE_SHOWN : 0;
   return [
     `${ref(field)} ${field.label || field.name}${changeable ? ' =' : ':'}`,
-    isSwitch ? String(value) : JSON.stringify(String(value).slice(0, VALUE_SHOWN)),
-    rest > 0 && `and ${rest} more characters (scope it)`,
+    isSwitch ? String(value) : valueText(String(value), ' (scope it)'),
     description && JSON.stringify(description),
     hidden && `(${hidden})`,
     (kind === 'dropdown' || kind === 'radio' || kind === 'editor') && `(${kind})`,
