@@ -6,14 +6,23 @@ import { type Flags, withServerFlags } from './flags.ts';
 interface Launch {
   command: string;
   args: string[];
+  env?: Record<string, string>;
 }
+
+/** Most clients pass on few variables. Without these, the server would run under another policy or journal. */
+const PATH_VARIABLES = ['SAPWRIGHT_HOME', 'SAPWRIGHT_MACHINE_POLICY', 'MCP_SAP_GUI_POLICY_FILE'];
+/** Longer than a question stays open. By its default, Codex may give up a call while the person is deciding. */
+const CODEX_TIMEOUT_S = 900;
 
 const json = (value: object): string => JSON.stringify(value, null, 2);
 const plain = (launch: Launch): string => json({ mcpServers: { sapwright: launch } });
 const typed = (key: string) => (launch: Launch) => json({ [key]: { sapwright: { type: 'stdio', ...launch } } });
 // A JSON string, or a list of them, is TOML too.
-const toml = ({ command, args }: Launch): string =>
-  `[mcp_servers.sapwright]\ncommand = ${JSON.stringify(command)}\nargs = ${JSON.stringify(args)}`;
+const toml = ({ command, args, env = {} }: Launch): string => {
+  const variables = Object.entries(env).map(([name, value]) => [`env.${name}`, value]);
+  const keys = [...Object.entries({ command, args, tool_timeout_sec: CODEX_TIMEOUT_S }), ...variables];
+  return ['[mcp_servers.sapwright]', ...keys.map(([key, value]) => `${key} = ${JSON.stringify(value)}`)].join('\n');
+};
 
 export const CLIENTS = {
   'claude-code': {
@@ -33,10 +42,15 @@ export function printConfig(client: keyof typeof CLIENTS, { transport }: Flags):
   const [, started = '', ...given] = process.argv;
   const program = realpathSync(started);
   const { format, file } = CLIENTS[client];
-  console.log(format({ command: process.execPath, args: [program, ...serverFlags(given)] }));
+  console.log(format({ command: process.execPath, args: [program, ...serverFlags(given)], env: serverVariables() }));
   console.error(`Merge this into ${file}, then restart the client.`);
   if (/[\\/]_npx[\\/]/.test(program))
     console.error('This copy is in the cache of npx, which may be emptied. Install it with "npm install --global".');
+}
+
+function serverVariables(): Launch['env'] {
+  const set = PATH_VARIABLES.flatMap((name) => (process.env[name] ? [[name, resolve(process.env[name])]] : []));
+  return set.length > 0 ? Object.fromEntries(set) : undefined;
 }
 
 /** The flags as they were typed, with paths made absolute: a client starts the server in a folder of its own choice. */

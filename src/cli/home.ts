@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 
@@ -6,7 +7,14 @@ export function homeFolder(): string {
   const { SAPWRIGHT_HOME, APPDATA, XDG_CONFIG_HOME } = process.env;
   const shared =
     process.platform === 'darwin' ? join(homedir(), 'Library', 'Application Support') : join(homedir(), '.config');
-  return SAPWRIGHT_HOME || join(APPDATA || XDG_CONFIG_HOME || shared, 'sapwright');
+  const [named, roaming] = [join(APPDATA || XDG_CONFIG_HOME || shared, 'sapwright'), appData()];
+  // One that exists stays in use, since without its journals rows would run again.
+  return SAPWRIGHT_HOME || (roaming && !existsSync(named) ? join(roaming, 'sapwright') : named);
+}
+
+/** Some clients do not pass the variable on, and the user's policy and journals must be found all the same. */
+export function appData(): string | undefined {
+  return process.env.APPDATA || (process.platform === 'win32' ? join(homedir(), 'AppData', 'Roaming') : undefined);
 }
 
 /** Where files with a relative name go. */

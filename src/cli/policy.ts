@@ -7,7 +7,7 @@ import { sha256 } from '../work/sha256.ts';
 import type { Credentials } from '../sap/logon.ts';
 import { credentialsOf, readDotenv } from './dotenv.ts';
 import type { Flags } from './flags.ts';
-import { homeFolder } from './home.ts';
+import { appData, homeFolder } from './home.ts';
 
 /** Fixed paths, since a user can set any variable. The last is Windows' own as WSL sees it. */
 const MACHINE_FILES =
@@ -80,6 +80,6 @@ function mayExist(file: string): boolean {
 }
 
 function defaultFiles(): string[] {
-  const shared = process.env.APPDATA || join(homedir(), '.config');
+  const shared = appData() ?? join(homedir(), '.config');
   return [join(homeFolder(), 'policy.json'), join(shared, 'mcp-sap-gui', 'policy.json')];
 }

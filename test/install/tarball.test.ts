@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { EDGE, SIDECAR } from '../../scripts/wine/dotnet.ts';
@@ -78,6 +78,18 @@ describe.skipIf(missing)(`on Windows Node under Wine${missing ? ` (skipped: ${mi
     // sharp needs bcryptprimitives.dll, which Wine 8 lacks.
     expect(output).not.toMatch(/^DIFFERS(?!.*sharp does not load)/m);
     expect(output).toContain(windows.windowsPath(join(project, 'отчёты', 'sapwright-doctor-')));
+  });
+
+  it("finds the user's policy when a client withholds APPDATA", async () => {
+    const { doctor } = await desktop();
+    const [profile, withhold] = [join(folder, 'profile'), join(folder, 'withhold.cjs')];
+    mkdirSync(join(profile, 'AppData', 'Roaming', 'sapwright'), { recursive: true });
+    writeFileSync(join(profile, 'AppData', 'Roaming', 'sapwright', 'policy.json'), '{ "profile": "analyst" }');
+    // Wine sets both for each process.
+    const USERPROFILE = JSON.stringify(windows.windowsPath(profile));
+    writeFileSync(withhold, `delete process.env.APPDATA; process.env.USERPROFILE = ${USERPROFILE};`);
+    const NODE_OPTIONS = `--require ${JSON.stringify(windows.windowsPath(withhold))}`;
+    expect((await doctor([], { NODE_OPTIONS, SAPWRIGHT_HOME: '' })).checks.Policy).toMatch(/^ok Profile analyst/);
   });
 
   it("reads SAP Logon's process and settings from Windows", async () => {
