@@ -8,7 +8,8 @@ export function flagsPage(program: Command): string {
 function sections(command: Command, path: string): string[] {
   const operands = command.registeredArguments.map((argument) => {
     const name = argument.name() + (argument.variadic ? '...' : '');
-    return { usage: argument.required ? `<${name}>` : `[${name}]`, meaning: argument.description };
+    const meaning = [sentence(argument.description), choices(argument.argChoices)].join(' ').trim();
+    return { usage: argument.required ? `<${name}>` : `[${name}]`, meaning };
   });
   const help = command.createHelp();
   const options = help.visibleOptions(command).filter(({ long }) => long !== '--help');
@@ -18,7 +19,7 @@ function sections(command: Command, path: string): string[] {
     sentence(command.description()),
     table(
       ['Argument', 'Meaning'],
-      operands.filter(({ meaning }) => meaning).map(({ usage, meaning }) => [code(usage), sentence(meaning)]),
+      operands.filter(({ meaning }) => meaning).map(({ usage, meaning }) => [code(usage), meaning]),
     ),
     table(['Flag', 'Default', 'Meaning'], options.map(row)),
     ...subcommands.flatMap((subcommand) => sections(subcommand, `${path} ${subcommand.name()}`)),
@@ -37,13 +38,13 @@ function row({
   // A default that is worked out later stands in the description.
   const [, meaning = description, stated] = /^(.*) \(default: (.*)\)$/s.exec(description) ?? [];
   const value = String(defaultValue ?? '');
-  const notes = [
-    sentence(meaning),
-    argChoices && `Values: ${argChoices.map(code).join(', ')}.`,
-    envVar && `Also read from ${code(envVar)}.`,
-  ];
+  const notes = [sentence(meaning), choices(argChoices), envVar && `Also read from ${code(envVar)}.`];
   const fallback = mandatory ? 'required' : prose(stated ?? defaultValueDescription ?? '') || (value && code(value));
   return [code(flags), fallback, notes.filter(Boolean).join(' ')];
+}
+
+function choices(values?: string[]): string {
+  return values ? `Values: ${values.map(code).join(', ')}.` : '';
 }
 
 function sentence(text: string): string {

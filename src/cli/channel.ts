@@ -53,7 +53,7 @@ async function sidecar({ bridgeCommand }: Flags): Promise<Channel> {
 
 async function inProcess(): Promise<Channel> {
   if (process.platform !== 'win32' || process.arch !== 'x64')
-    return unavailable('--bridge in-process needs Node for Windows on x64.');
+    return unavailable('--bridge in-process needs Node for Windows on x64. Install that, or leave the flag out.');
   const { InProcessChannel } = await import('../../bridge/in-process.ts');
   const edgeVersion = manifest.peerDependencies['edge-js'];
   return existsSync(IN_PROCESS) ? new InProcessChannel(IN_PROCESS, edgeVersion) : unavailable(NOT_BUILT);

@@ -12,12 +12,18 @@ export const program = withServerFlags(new Command('sapwright'))
   .description(manifest.description)
   .version(manifest.version)
   .exitOverride(({ exitCode }) => process.exit(exitCode && USAGE_ERROR))
-  .action(() => serve(program.opts<Flags>(), manifest.version));
+  .helpCommand(true)
+  .action(() => {
+    const [stray] = program.args;
+    if (stray !== undefined) throw new Error(`There is no command "${stray}". "sapwright --help" lists them.`);
+    return serve(program.opts<Flags>(), manifest.version);
+  });
 
 program
   .command('config')
   .description("print a client's set-up; takes the server's flags")
-  .addArgument(new Argument('<client>', `one of ${Object.keys(CLIENTS).join(', ')}`).choices(Object.keys(CLIENTS)))
+  .addArgument(new Argument('<client>', 'the MCP client').choices(Object.keys(CLIENTS)))
+  .showHelpAfterError()
   .action((client: keyof typeof CLIENTS) => printConfig(client, program.opts<Flags>()));
 
 program
@@ -57,3 +63,6 @@ program
   .command('verify <file>')
   .description('check that no line was changed, moved or removed')
   .action(async (file: string) => (await import('./audit.ts')).verifyCommand(file));
+
+// Last, or the commands would inherit it. Commander calls a misspelt command "too many arguments".
+program.allowExcessArguments();

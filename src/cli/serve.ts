@@ -9,6 +9,8 @@ import { loadRules } from './policy.ts';
 import type { Runtime } from './runtime.ts';
 
 const SHUTDOWN_LIMIT_MS = 5000;
+const AT_A_TERMINAL =
+  'The server has started, and waits for an MCP client on stdin. Ctrl+C ends it. "sapwright config CLIENT" prints the set-up with which a client starts it.';
 
 /** Serves MCP until it is stopped, or its stdio client leaves. Nothing beyond the tool list is loaded before the first call. */
 export async function serve(flags: Flags, version: string): Promise<void> {
@@ -34,6 +36,7 @@ export async function serve(flags: Flags, version: string): Promise<void> {
   process.on('SIGINT', shutDown).on('SIGTERM', shutDown);
   if (flags.transport === 'http') return (await import('./serve-http.ts')).serveHttp(flags, offer, newPeer);
 
+  if (process.stdin.isTTY) console.error(AT_A_TERMINAL);
   const peer = newPeer();
   serveStdio(({ era }) => createServer(offer, peer, era), {
     onerror: ({ message }) => console.error(`stdio: ${message}`),

@@ -23,7 +23,8 @@ function discovering(...results: object[]) {
 
 describe('doctor', () => {
   it('checks in order, and lists the sessions of every engine', async () => {
-    const { code, checks } = await doctor([...demo('host=both'), '--profile', 'analyst']);
+    const folder = scratchFolder();
+    const { code, checks } = await doctor([...demo('host=both'), '--profile', 'analyst', '--audit-log', 'a'], folder);
     expect(Object.entries(checks)).toEqual([
       ['Sidecar', 'ok The simulator answers in its place. This is not SAP.'],
       ['SAP GUI', 'ok Found SAPGUI, SAPGUISERVER-1A2C.'],
@@ -35,17 +36,18 @@ describe('doctor', () => {
       ['Sapiom', expect.stringMatching(/^note Not signed in.*Fix: .*sapiom_authenticate/)],
       ['Sessions', 'ok DEV/100 DEMO in SESSION_MANAGER PRD/100 DEMO in SESSION_MANAGER'],
     ]);
-    expect(code).toBe(0);
+    expect([code, readdirSync(folder)]).toEqual([0, []]);
   });
 
   it.each([
-    [['--bridge-command', 'no-such-program'], 'Sidecar', /^FAIL .*could not be started/, 1],
+    [['--bridge-command', 'no-such-program'], 'Sidecar', /^FAIL .*could not be started.*Fix: .*in-process/, 1],
     [demo('host=none'), 'SAP GUI', /^FAIL .*Fix: Start SAP Logon/, 1],
     [demo('scripting=client-off'), 'Client scripting', /^FAIL .*Fix: .*Accessibility & Scripting/, 1],
     [demo('scripting=off'), 'Server scripting', /^FAIL .*D01.*Fix: .*sapgui\/user_scripting to TRUE/, 1],
     [demo('scripting=read-only'), 'Server scripting', /^note .*read-only in DEV.*Fix:/, 0],
     [demo('release=7.70', 'patch=2'), 'Release', /^note SAP GUI 7.70 patch 2.*element by element/, 0],
     [[...demo(), '--policy-file', 'absent.json'], 'Policy', /^FAIL .*absent.json cannot be used/, 1],
+    [[...demo(), '--audit-log', 'absent/audit.jsonl'], 'Policy', /^FAIL The audit log .* cannot be written/, 1],
     [demo('sessions=0'), 'Sessions', /^FAIL No session.*Fix: Log on/, 1],
   ])('with %j, first points at %s', async (flags, name, finding, exitCode) => {
     const { code, checks } = await doctor([...flags, '--tools', 'core']);

@@ -8,6 +8,8 @@ const run = (...args: string[]) => spawnSync(process.execPath, [SERVER, ...args]
 
 test.each([
   [['--nope'], 'unknown option'],
+  [['docter'], 'no command "docter"'],
+  [['doctor', 'live'], 'too many arguments'],
   [['--demo-option', 'release'], 'key=value'],
   [['--demo-option', 'release=6.40'], '7.60'],
   [['--demo-scene', 'missing.json'], 'missing.json'],

@@ -8,9 +8,6 @@ import { RECEIVE, RENAME, receipts, renames, writeCsv } from '../support/flows.t
 import { readLog, SERVER, scratchFolder } from '../support/server.ts';
 import { hostDesktop } from '../support/shared-desktop.ts';
 
-/** util-linux's `script` gives the command a terminal. */
-const hasScript = process.platform === 'linux' && spawnSync('script', ['--version']).status === 0;
-
 function desk(flow: Parameters<FlowStore['save']>[0] = RENAME, rows = renames([1, 2, 3])) {
   const folder = scratchFolder();
   const [home, log] = [join(folder, 'home'), join(folder, 'sap.jsonl')];
@@ -84,7 +81,7 @@ describe('sapwright run without a terminal', () => {
   });
 });
 
-describe.runIf(hasScript)('sapwright run at a terminal', () => {
+describe.skipIf(terminalMissing())('sapwright run at a terminal', () => {
   test('asks once, and shows progress', async () => {
     const { run, log } = desk(RENAME, renames([1, 13, 3]));
     expect((await run('run', [], 'y')).code).toBe(3);

@@ -1,4 +1,5 @@
 // What stands between the user and a working session, each with its fix.
+import { closeSync, existsSync, mkdtempSync, openSync, rmdirSync } from 'node:fs';
 import { Code } from '../../../bridge/errors.ts';
 import type { Engine, Host } from '../../../bridge/protocol.ts';
 import { accountIfSignedIn } from '../../sapiom/account/environment.ts';
@@ -97,9 +98,26 @@ export function release(engines: Engine[]): Finding {
   return note(`${text} Screens are read element by element, which is slow.`, 'Ask IT for 7.70 patch 3 or later.');
 }
 
-export function policy({ policy, limits }: Rules): Finding {
+export function policy(rules: Rules | Error): Finding {
+  const until = 'The server does not start until then.';
+  if (rules instanceof Error) return fail(rules.message, `Correct the policy or the flags. ${until}`);
+  const { policy, limits, auditFiles } = rules;
+  const closed = auditFiles.find((file) => !mayAppendTo(file));
+  if (closed)
+    return fail(`The audit log ${closed} cannot be written.`, `Create its folder, or get write access. ${until}`);
   const layers = policy.layers.map(({ preset = 'default', source }) => `preset ${preset}${source && ` (${source})`}`);
   return ok(`Profile ${limits.profile}${limits.readOnly ? ', read-only' : ''}; ${layers.join('; ')}.`);
+}
+
+/** By trying, since Node's own check passes over Windows' permissions. The log's lock is a folder beside it. */
+function mayAppendTo(file: string): boolean {
+  try {
+    rmdirSync(mkdtempSync(file));
+    if (existsSync(file)) closeSync(openSync(file, 'a+'));
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Reads the stored key only: nothing is sent. */

@@ -5,7 +5,7 @@ import type { Result } from '../../../bridge/protocol.ts';
 import { connectionsOf } from '../../sap/desktop.ts';
 import { chooseChannel } from '../channel.ts';
 import type { Flags } from '../flags.ts';
-import { loadRules, type Rules } from '../policy.ts';
+import { loadRules } from '../policy.ts';
 import * as check from './checks.ts';
 import { liveReport } from './live.ts';
 
@@ -28,7 +28,7 @@ export async function doctor(flags: Flags, live: boolean, version: string): Prom
   const bridge = new Bridge(channel, { deadlineMs: flags.bridgeTimeout && flags.bridgeTimeout * 1000, busyLimitMs: 0 });
   try {
     const found = await discover(bridge, flags).catch((error: Error) => error);
-    show('Sidecar', found instanceof Error ? check.fail(found.message) : check.ok(farEnd(flags)));
+    show('Sidecar', found instanceof Error ? check.fail(found.message, wayRound(found)) : check.ok(farEnd(flags)));
     const { engines, host }: Result<'discover'> = found instanceof Error ? { engines: [] } : found;
     const showIfFound = (name: string, finding: check.Finding): void =>
       show(name, found instanceof Error ? check.skip('Needs the sidecar.') : finding);
@@ -37,7 +37,7 @@ export async function doctor(flags: Flags, live: boolean, version: string): Prom
     showIfFound('Client scripting', check.clientScripting(engines, host));
     showIfFound('Server scripting', check.serverScripting(engines));
     showIfFound('Release', check.release(engines));
-    show('Policy', policyFinding(rules));
+    show('Policy', check.policy(rules));
     show('Sapiom', check.sapiom(flags));
     showIfFound('Sessions', check.openSession(engines));
 
@@ -62,10 +62,9 @@ async function discover(bridge: Bridge, { bridgeTimeout = PATIENCE_S }: Flags): 
   }
 }
 
-function policyFinding(rules: Rules | Error): check.Finding {
-  return rules instanceof Error
-    ? check.fail(rules.message, 'Correct the policy or the flags. The server does not start until then.')
-    : check.policy(rules);
+function wayRound({ message }: Error): string | undefined {
+  if (!/\bspawn\b/.test(message)) return undefined;
+  return 'If unsigned programs may not start here, ask IT to allow the sidecar by its hash, or use --bridge in-process.';
 }
 
 function farEnd({ demo, replay, bridge }: Flags): string {
