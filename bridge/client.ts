@@ -1,6 +1,15 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Code, ComError, LinkError, OutcomeUnknown } from './errors.ts';
-import { type Channel, type Method, type Params, type Result, results, type Target, writes } from './protocol.ts';
+import {
+  type Channel,
+  type Get,
+  type Method,
+  type Params,
+  type Result,
+  results,
+  type Target,
+  writes,
+} from './protocol.ts';
 
 export interface BridgeOptions {
   /** How long a request may go unanswered while its session is not busy. */
@@ -9,8 +18,8 @@ export interface BridgeOptions {
   busyLimitMs?: number;
 }
 
-/** Walking a large screen element by element takes far longer than any other request. */
-const TREE_DEADLINE_FACTOR = 4;
+/** For a screen or a collection, such as a tree's keys, whose number of COM calls is not known beforehand. */
+const OPEN_ENDED_DEADLINES = 4;
 /** A page of a grid is thousands of COM calls, and on a slow desktop that is no hang. */
 const CALLS_A_DEADLINE = 1000;
 const LONGEST_POLL_MS = 200;
@@ -110,8 +119,7 @@ export class Bridge {
   private async withinDeadline<M extends Method>(method: M, params: Params[M]): Promise<unknown> {
     const cancellation = new AbortController();
     const answer = this.channel.request(method, params, cancellation.signal);
-    const deadlineMs =
-      this.deadlineMs * (method === 'tree' ? TREE_DEADLINE_FACTOR : Math.ceil(callsIn(params) / CALLS_A_DEADLINE));
+    const deadlineMs = this.deadlineMs * deadlinesFor(params);
     const giveUpAt = Date.now() + this.busyLimitMs;
     while (!(await settles(answer, deadlineMs))) {
       if ('target' in params && Date.now() < giveUpAt && (await this.isBusy(params.target))) continue;
@@ -143,10 +151,12 @@ function noAnswer(withinMs: number): LinkError {
   return new LinkError('hung', `SAP GUI did not answer within ${withinMs / 1000} s. ${LIKELY_CAUSE}`);
 }
 
-function callsIn(params: Params[Method]): number {
-  const operations = 'operations' in params ? params.operations : [];
-  const combinations = (lists: unknown[][] = []): number => lists.reduce((count, { length }) => count * length, 1);
-  return operations.reduce((calls, operation) => calls + combinations('each' in operation ? operation.each : []), 1);
+function deadlinesFor(params: Params[Method]): number {
+  if (!('operations' in params)) return 'properties' in params ? OPEN_ENDED_DEADLINES : 1;
+  const gets = params.operations.filter((operation) => operation.op === 'get');
+  const combinations = ({ each = [] }: Get): number => each.reduce((count, { length }) => count * length, 1);
+  const calls = gets.reduce((sum, get) => sum + combinations(get), 1 + params.operations.length - gets.length);
+  return Math.max(Math.ceil(calls / CALLS_A_DEADLINE), gets.some(({ items }) => items) ? OPEN_ENDED_DEADLINES : 1);
 }
 
 function laneOf(params: Params[Method]): string {
