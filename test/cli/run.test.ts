@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { FlowStore } from '../../src/flows/store.ts';
 import { RECEIVE, RENAME, receipts, renames, writeCsv } from '../support/flows.ts';
 import { readLog, SERVER, scratchFolder } from '../support/server.ts';
+import { terminalMissing } from '../support/tiers.ts';
 import { hostDesktop } from '../support/shared-desktop.ts';
 
 function desk(flow: Parameters<FlowStore['save']>[0] = RENAME, rows = renames([1, 2, 3])) {
