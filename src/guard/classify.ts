@@ -48,14 +48,14 @@ function ofCommand(text: string, at: Situation): Verdict {
     case 'sessions':
       return VIEW;
     case 'leave':
-      return ofLeaving(at);
+      return ofEnding(at);
     case 'log-off':
       return commit('changes', 'This ends SAP sessions, and their unsaved input is lost.');
     case 'key':
       return ofKey(command.vkey, undefined, at);
     case 'transaction':
       if (command.runs) return commit('changes', 'This skips the first screen, so the transaction may run at once.');
-      return command.newSession ? VIEW : ofLeaving(at);
+      return command.newSession ? VIEW : ofEnding(at);
     case 'function': {
       const { code } = command;
       const starts = sap.isMenuTransaction(at.transaction) && /^[\w.-]+$/.test(code) && !text.includes('=');
@@ -183,6 +183,15 @@ function knownChange(
 
 function ofLeaving(at: Situation): Verdict {
   return at.userInput ? commit('discards', 'This leaves a screen with unsaved input that a person typed.') : VIEW;
+}
+
+/** Another transaction ends this one, and those that called it. */
+function ofEnding(at: Situation): Verdict {
+  if (!at.userInputBehind) return ofLeaving(at);
+  return commit(
+    'discards',
+    'A screen with unsaved input that a person typed may be open behind this one, and is left too.',
+  );
 }
 
 function executesDisplayReport({ transaction, program, screen }: Situation): boolean {

@@ -54,6 +54,8 @@ export interface Situation extends Place {
   harmlessCause: boolean;
   /** The screen holds unsaved input that a person typed. */
   userInput: boolean;
+  /** So may a document that is open behind this screen, as after a drill-down. */
+  userInputBehind: boolean;
 }
 
 export interface Commit {

@@ -46,7 +46,7 @@ export function pendingCommit(
     message:
       message && message.type !== 'S' ? { type: message.type, code: message.code, text: message.text } : undefined,
     transportRequest: fields.map((field) => field.text.trim()).find((text) => TRANSPORT_REQUEST.test(text)),
-    changes: changes.list,
+    changes: history.changesAtStake(action, screen),
     sections: Object.entries(sections).flatMap(([heading, lines]) => (lines.length > 0 ? { heading, lines } : [])),
   };
 }

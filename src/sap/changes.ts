@@ -1,9 +1,9 @@
 import { MASK } from '../../bridge/secrets.ts';
+import { isMenuTransaction } from '../guard/standard.ts';
 import type { Change } from '../work/question.ts';
-import { canSave, type Element, fieldValue, isField, placeOf, type Screen } from './screen/model.ts';
-import { stableId } from './screen/targets.ts';
-
-const CELLS_NAMING_A_ROW = 3;
+import { asksForCriteria } from './criteria.ts';
+import { canSave, type Element, isField, isSwitch, placeOf, type Screen } from './screen/model.ts';
+import { isPassword, namesOf, slotOf, trueValue } from './slots.ts';
 
 interface Entry extends Change {
   /** Absent once the field shows something else, so that typing there again makes a new entry. */
@@ -24,6 +24,8 @@ export interface Passage {
   submits: boolean;
   /** By Back, a save or the answer to a question, and so not merely for a look at something else. */
   mayLeave: boolean;
+  /** By a commit, or by a person, who may have made one. */
+  maySave: boolean;
 }
 
 /** A document that stays open behind a drill-down. */
@@ -33,6 +35,8 @@ interface Behind {
   canSave: boolean;
   entries: Entry[];
   actions: string[];
+  /** What of it a person typed, and would lose. */
+  atStake: Change[];
 }
 
 /** What has been entered since the document was opened, which is what a save would write. In doubt, an entry stays. */
@@ -52,6 +56,13 @@ export class Changes {
   /** What was entered to open the document. */
   get choices(): Change[] {
     return this.entries.filter(({ chooses, earlier, after }) => chooses && !earlier && after).map(publicPart);
+  }
+
+  /** What a person typed into documents behind a drill-down, which end with the transaction. */
+  get personsInputBehind(): Change[] {
+    return this.behind.flatMap(({ title, atStake }) =>
+      atStake.map((change) => ({ ...change, group: [title, change.group].filter(Boolean).join(', ') })),
+    );
   }
 
   has(screen: Screen, field: Element): boolean {
@@ -77,8 +88,14 @@ export class Changes {
   }
 
   noteField(screen: Screen, field: Element, after: string | boolean, chooses: boolean): void {
-    const change = { ...namesOf(field), before: valueOf(field), after: isPassword(field) ? MASK : after };
+    const change = { ...namesOf(field), before: trueValue(field), after: isPassword(field) ? MASK : after };
     this.note(slotOf(screen, field), change, { level: screen.level, chooses });
+  }
+
+  /** What was entered there has been typed over. */
+  supersede(slot: string): void {
+    const entry = this.bySlot.get(slot);
+    if (entry) this.retire(entry);
   }
 
   clear(): void {
@@ -115,8 +132,9 @@ export class Changes {
   follow(previous: Screen | undefined, screen: Screen, passage: Passage): void {
     const isElsewhere = previous !== undefined && previous.transaction !== screen.transaction;
     if (!passage.mayLeave && (isElsewhere || (screen.level === 0 && canSave(screen) !== this.inDocument)))
-      this.putBehind();
+      this.putBehind(passage.maySave && !isElsewhere && screen.message?.type === 'S');
     if (isElsewhere) this.clear();
+    if (isMenuTransaction(screen.transaction)) this.behind = [];
     if (screen.level === 0) {
       this.followDocument(screen);
       this.comeBack(screen, passage);
@@ -125,10 +143,10 @@ export class Changes {
     for (const field of fieldsOf(screen)) {
       if (this.bySlot.size === 0 && passage.ours) break;
       const slot = slotOf(screen, field);
-      const [entry, after] = [this.bySlot.get(slot), valueOf(field)];
+      const [entry, after] = [this.bySlot.get(slot), trueValue(field)];
       if (entry?.after === after) continue;
       const was = same ? previous.byId.get(field.id) : undefined;
-      const before = was && slotOf(screen, was) === slot ? valueOf(was) : undefined;
+      const before = was && slotOf(screen, was) === slot ? trueValue(was) : undefined;
       const edited = before !== undefined && before !== after && after !== '' && screen.message?.type !== 'S';
       // Our own typing has its entry by now, so this was typed while we wrote to another field.
       const isStray = this.inDocument && screen.level === 0 && !passage.roundTrip && !entry && field.kind === 'field';
@@ -158,7 +176,7 @@ export class Changes {
     this.main = screen;
   }
 
-  private putBehind(): void {
+  private putBehind(seemsSaved: boolean): void {
     const { main, list, actions } = this;
     // A grid may have a Save button of its own, where the window has none.
     const hasInput = this.inDocument ? list.length + actions.length > 0 : list.some(({ group }) => group);
@@ -169,6 +187,7 @@ export class Changes {
       title,
       canSave: this.inDocument,
       ...structuredClone({ entries: this.entries, actions }),
+      atStake: seemsSaved || asksForCriteria(main) ? [] : list.filter(({ byPerson }) => byPerson),
     });
   }
 
@@ -207,64 +226,9 @@ function publicPart({ label, group, before, after, byPerson, earlier, masked }: 
 }
 
 function fieldsOf(screen: Screen): Element[] {
-  const unread = ({ kind, selected }: Element): boolean =>
-    (kind === 'checkbox' || kind === 'radio') && selected === undefined;
-  return [...screen.byId.values()].filter(
-    (element) => isField(element) && element.kind !== 'command' && !unread(element),
+  return [...screen.byId.values()].filter((element) =>
+    isSwitch(element) ? element.selected !== undefined : isField(element) && element.kind !== 'command',
   );
-}
-
-function isPassword({ secret, unmasked }: Element): boolean {
-  return secret && unmasked === undefined;
-}
-
-function valueOf(field: Element): string | boolean {
-  return isPassword(field) ? MASK : fieldValue({ ...field, text: field.unmasked ?? field.text });
-}
-
-function absoluteRow({ cell, parent }: Element): number {
-  return (cell?.row ?? 0) + (parent?.extent?.top ?? 0);
-}
-
-const rowsByTable = new WeakMap<Element, Element[][]>();
-
-/** The locked texts at the left of a cell's row. They are its key, which follows it when rows shift. */
-function rowKey({ cell, parent }: Element): string[] {
-  if (!cell || !parent) return [];
-  const rows = rowsByTable.get(parent) ?? [];
-  if (rows.length === 0) for (const child of parent.children) (rows[child.cell?.row ?? 0] ??= []).push(child);
-  rowsByTable.set(parent, rows);
-  const texts = (rows[cell.row] ?? [])
-    .filter((other) => other.cell && (other.kind === 'field' || other.kind === 'text'))
-    .sort((a, b) => (a.cell?.column ?? 0) - (b.cell?.column ?? 0));
-  const firstInput = texts.findIndex(({ kind, changeable }) => kind === 'field' && changeable);
-  return texts
-    .slice(0, firstInput < 0 ? undefined : firstInput)
-    .map((other) => String(fieldValue(other)))
-    .filter((text) => text && text !== '|')
-    .slice(0, CELLS_NAMING_A_ROW);
-}
-
-/** Names a field across round trips, and a cell across scrolling and shifting rows. */
-function slotOf(screen: Screen, field: Element): string {
-  if (!field.cell || !field.parent) return `${screen.program} ${stableId(field.id)}`;
-  // A locked cell that is no key may read the same in several rows, so the row's number counts too.
-  const row = JSON.stringify([absoluteRow(field), rowKey(field)]);
-  return `${screen.program} ${stableId(field.parent.id)} ${field.name || field.cell.column} ${row}`;
-}
-
-/** As in `Row 3 (DE)`. */
-export function rowName(cell: Element): string {
-  const key = rowKey(cell).join(', ');
-  return `Row ${absoluteRow(cell) + 1}${key && ` (${key})`}`;
-}
-
-export function namesOf(field: Element): Pick<Change, 'label' | 'group' | 'masked'> {
-  return {
-    label: field.label || field.defaultTooltip || field.name || 'Selected',
-    group: field.cell && (rowKey(field).length === 0 && field.group ? field.group : rowName(field)),
-    masked: field.unmasked === undefined ? undefined : true,
-  };
 }
 
 /** SAP changes case, separators and padding zeros of what was typed. */

@@ -1,4 +1,5 @@
 import { isGeneralPopup, isSelectingProgram } from '../guard/standard.ts';
+import { lookupBy } from './screen/lookup.ts';
 import { type Element, fieldValue, isField, type Screen } from './screen/model.ts';
 
 export interface Criterion {
@@ -25,17 +26,20 @@ export function restrictsValueHelp({ elements }: Screen): boolean {
 }
 
 /** The lower or upper limit of the select-option that `field` belongs to. */
-export function limitOf({ elements }: Screen, field: Element, limit: 'LOW' | 'HIGH'): Element | undefined {
+export function limitOf(screen: Screen, field: Element, limit: 'LOW' | 'HIGH'): Element | undefined {
   const option = /^(.*)-(LOW|HIGH)$/.exec(field.name)?.[1];
-  return option
-    ? elements.find(({ name, parent }) => parent === field.parent && name === `${option}-${limit}`)
-    : undefined;
+  return option ? beside(screen, field, `${option}-${limit}`) : undefined;
 }
 
 /** One of the buttons that SAP generates beside a select-option's lower limit. */
 export function selectionButton(screen: Screen, low: Element, kind: 'VALU' | 'OPTI'): Element | undefined {
-  const name = `%_${low.name.replace(/-(LOW|HIGH)$/, '')}_%_APP_%-${kind}_PUSH`;
-  return screen.elements.find((element) => element.name === name && element.parent === low.parent);
+  return beside(screen, low, `%_${low.name.replace(/-(LOW|HIGH)$/, '')}_%_APP_%-${kind}_PUSH`);
+}
+
+const named = lookupBy(({ name, cell }) => (cell ? [] : [name]));
+
+function beside(screen: Screen, field: Element, name: string): Element | undefined {
+  return named(screen, name).find(({ parent }) => parent === field.parent);
 }
 
 /** What a select-option holds beyond what its two fields show: an operator, or further values. */

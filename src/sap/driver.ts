@@ -194,7 +194,10 @@ export class Driver {
     assertScreen(checks, this.unchecked);
     approval?.assert(checks);
     const wanted = batch.handles.filter((handle) => !this.session.masks.isBlindAssertion(handle));
-    const stoppedAt = await this.send([...checks.handles, ...wanted]);
+    const stoppedAt = await this.send([...checks.handles, ...wanted]).catch((error) => {
+      if (error instanceof OutcomeUnknown) this.current = undefined;
+      throw error;
+    });
     const failure = isError(stoppedAt?.value)
       ? new ComError(stoppedAt.value.error.code, stoppedAt.value.error.message)
       : undefined;

@@ -1,8 +1,10 @@
 import { parseCommand } from '../guard/command.ts';
 import type { Action, Commit, Place, Situation, Verdict } from '../guard/model.ts';
 import * as sap from '../guard/standard.ts';
-import { Changes, rowName } from './changes.ts';
-import { asksForCriteria, type Criterion, criteriaOf, restrictsValueHelp } from './criteria.ts';
+import type { Change } from '../work/question.ts';
+import { isSameText, type Write } from './actions/fields.ts';
+import { Changes } from './changes.ts';
+import { LastRun } from './last-run.ts';
 import {
   canSave,
   commandField,
@@ -13,6 +15,7 @@ import {
   placeOf,
   type Screen,
 } from './screen/model.ts';
+import { rowName, trueValue } from './slots.ts';
 
 export interface Cause {
   action: Action;
@@ -22,12 +25,7 @@ export interface Cause {
 /** What the guard needs to know of how a session came to its screen. */
 export class History {
   readonly changes = new Changes();
-  /** What the selection screen held when the report in front was run. */
-  private reportCriteria: Criterion[] = [];
-  /** What a value help's restriction dialog held, while its hit list is open. */
-  private hitList?: { level: number; criteria: Criterion[] };
-  /** What we put into multiple selections, which the screen does not show, by field name. */
-  private readonly selections = new Map<string, string>();
+  readonly lastRun = new LastRun();
   private last?: { screen: Screen; fingerprint: string };
   /** Windows up to this level may have a commit waiting behind their message or question; -1 for none. */
   private heldUpTo = -1;
@@ -41,6 +39,8 @@ export class History {
   private questioned = false;
   /** An action on marked rows that SAP is still asking about. */
   private onRows?: { action: string; rows: string[] };
+  /** Writes whose outcome was lost, until the next screen tells. */
+  private unconfirmed?: { screen: Screen; writes: Write[] };
   private path: { transaction: string; programs: string[] } = { transaction: '', programs: [] };
 
   /** The rows that we marked in the table controls of this screen, by table and number. They may be out of view. */
@@ -52,13 +52,6 @@ export class History {
   /** Of the screen as last read. */
   get fingerprint(): string | undefined {
     return this.last?.fingerprint;
-  }
-
-  /** What selected the records in the top window. */
-  get criteria(): Criterion[] {
-    const level = this.last?.screen.level ?? 0;
-    if (level === 0) return this.reportCriteria;
-    return this.hitList?.level === level ? this.hitList.criteria : [];
   }
 
   get markedRows(): string[] {
@@ -74,17 +67,20 @@ export class History {
 
   /** Takes in each screen as it is read. Without a `cause`, any difference is a person's doing. */
   see(screen: Screen, cause?: Cause): void {
+    this.confirmWrites(screen);
     const fingerprint = fingerprintOf(screen);
     if (!cause && fingerprint === this.last?.fingerprint) return;
 
     const { verdict } = cause ?? {};
     const from = this.last?.screen;
     const isSameScreen = this.lastMain && placeOf(this.lastMain) === placeOf(screen);
-    if (cause && restarts(cause.action, from)) {
+    const restarted = cause !== undefined && hasRestarted(cause.action, from, screen);
+    if (restarted) {
       this.changes.restart();
       this.release();
       this.path.programs = [];
-    } else if (!verdict || verdict.class === 'commit') {
+    }
+    if (!verdict || (verdict.class === 'commit' && !(restarted && verdict.effect === 'discards'))) {
       // A popup's Yes may only delete a row, after which the rest is still unsaved.
       this.saving ||= verdict !== undefined && from?.level === 0 && (verdict.effect === 'saves' || !canSave(from));
       this.heldUpTo = screen.level;
@@ -92,9 +88,9 @@ export class History {
     this.heldUpTo = Math.min(this.heldUpTo, screen.level);
     if (verdict?.class === 'commit' || (screen.level === 0 && screen.title !== this.lastMain?.title))
       this.marks.clear();
-    this.followChanges(screen, cause?.action);
-    this.followCriteria(screen, cause);
-    this.followHitList(screen, cause?.action);
+    this.followChanges(screen, cause);
+    this.lastRun.follow(screen, cause?.action, restarted);
+    if (screen.level === 0) this.lastMain = screen;
 
     if (!from?.level) this.opener = cause?.action;
     this.cursor = cause?.action.kind === 'navigate' ? cause.action.label : undefined;
@@ -113,11 +109,16 @@ export class History {
 
   /** What is typed into a dialog that only selects is no part of a document. */
   noteField(screen: Screen, field: Element, after: string | boolean): void {
-    this.selections.delete(field.name.replace(/-HIGH$/, '-LOW'));
+    const low = field.name.replace(/-HIGH$/, '-LOW');
+    if (this.lastRun.selections.delete(low)) this.changes.supersede(`selection ${low}`);
     if (sap.isSelectingProgram(screen.program)) return;
     const place = `${screen.program}:${screen.number}`;
     const isCriterion = screen.level > Math.max(this.heldUpTo, 0) && sap.isMonitorPopup(place);
     this.changes.noteField(screen, field, after, isCriterion || sap.isSelectingPopup(place));
+  }
+
+  noteUnconfirmed(screen: Screen, writes: Write[]): void {
+    this.unconfirmed = { screen, writes };
   }
 
   noteMarks({ id, children, extent }: Element, rows: number[], marked: boolean): void {
@@ -129,13 +130,19 @@ export class History {
   }
 
   noteSelection(field: Element, summary: string): void {
-    this.selections.set(field.name, summary);
-    this.changes.note(`selection ${field.name}`, { label: field.label, before: fieldValue(field), after: summary });
+    const { name, label, secret } = field;
+    this.lastRun.selections.set(name, summary);
+    this.changes.note(`selection ${name}`, {
+      label,
+      before: fieldValue(field),
+      after: summary,
+      masked: secret || undefined,
+    });
   }
 
   /** A variant replaces whatever was entered before. */
   noteVariant(name: string): void {
-    this.selections.clear();
+    this.lastRun.selections.clear();
     this.changes.clear();
     this.changes.note('variant', { label: 'Variant', before: '', after: name });
   }
@@ -147,6 +154,12 @@ export class History {
     const screen = this.last?.screen;
     this.onRows = screen?.level ? begun : undefined;
     if (begun && screen && canSave(screen)) this.changes.actions.push(`${begun.action} on ${begun.rows.join('; ')}`);
+  }
+
+  /** What the question about an action lists. */
+  changesAtStake(action: Action, screen: Screen): Change[] {
+    const { personsInputBehind, list } = this.changes;
+    return leavesFor(action, screen) === undefined ? list : [...personsInputBehind, ...list];
   }
 
   /** Also for a screen that has not been seen yet. */
@@ -166,6 +179,7 @@ export class History {
       messageType: (screen.level === 0 && this.heldBy) || (screen.message?.type ?? ''),
       harmlessCause: screen.level > this.heldUpTo,
       userInput: this.changes.holdsPersonsInput(screen),
+      userInputBehind: this.changes.personsInputBehind.length > 0,
     };
   }
 
@@ -175,8 +189,22 @@ export class History {
     this.saving = false;
   }
 
-  private followChanges(screen: Screen, action?: Action): void {
+  /** A field that shows what we sent holds our typing, and not a person's. */
+  private confirmWrites(screen: Screen): void {
+    const { unconfirmed } = this;
+    this.unconfirmed = undefined;
+    if (!unconfirmed || placeOf(unconfirmed.screen) !== placeOf(screen)) return;
+    for (const { field, shown } of unconfirmed.writes) {
+      const now = screen.byId.get(field.id);
+      if (now && now.kind !== 'command' && isSameText(String(trueValue(now)), String(shown)))
+        this.noteField(unconfirmed.screen, field, trueValue(now));
+    }
+  }
+
+  private followChanges(screen: Screen, cause?: Cause): void {
     const { lastMain, changes } = this;
+    const { action, verdict } = cause ?? {};
+    const effect = verdict?.class === 'commit' ? verdict.effect : undefined;
     const vkey = action?.kind === 'key' ? action.vkey : undefined;
     if (vkey === sap.Key.cancel) changes.cancelAbove(screen.level);
     // As after "Other purchase order", where SAP asks whether to save this one.
@@ -188,29 +216,9 @@ export class History {
       ours: action !== undefined,
       roundTrip: action !== undefined && action.kind !== 'edit',
       submits: vkey === sap.Key.enter || vkey === sap.Key.save,
-      mayLeave: sap.LEAVING_KEYS.has(vkey ?? -1) || this.saving || wasQuestioned,
+      mayLeave: sap.LEAVING_KEYS.has(vkey ?? -1) || this.saving || wasQuestioned || effect === 'discards',
+      maySave: !cause || effect !== undefined,
     });
-  }
-
-  private followCriteria(screen: Screen, cause?: Cause): void {
-    if (screen.level > 0) return;
-    const popup = this.last?.screen.level ? this.last.screen : undefined;
-    const isRun = cause?.action.kind === 'key' && cause.action.vkey === sap.Key.execute;
-    const from = popup && isRun && asksForCriteria(popup) ? popup : this.lastMain;
-    this.lastMain = screen;
-    const isAnotherRun = !from || from.transaction !== screen.transaction || (cause && restarts(cause.action, from));
-    if (isAnotherRun || !cause) this.selections.clear();
-    // A person may have run the report again with other criteria.
-    if (isAnotherRun || !cause || asksForCriteria(screen)) this.reportCriteria = [];
-    else if (asksForCriteria(from)) this.reportCriteria = criteriaOf(from, this.selections);
-  }
-
-  private followHitList(screen: Screen, action?: Action): void {
-    const from = this.last?.screen;
-    const searches = action?.kind === 'key' && action.vkey === sap.Key.enter;
-    if (restrictsValueHelp(screen) || screen.level < (this.hitList?.level ?? 0)) this.hitList = undefined;
-    else if (from && searches && restrictsValueHelp(from) && screen.level >= from.level)
-      this.hitList = { level: screen.level, criteria: criteriaOf(from, this.selections) };
   }
 }
 
@@ -223,8 +231,18 @@ function leavesWaiting(from: Screen | undefined, cause?: Cause): boolean {
   return action.kind === 'key' ? sap.HARMLESS_KEYS.has(action.vkey) : action.kind === 'navigate' && !from?.message;
 }
 
-function restarts(action: Action, from?: Screen): boolean {
+/** The transaction for which an action ends the current one, if it does. Empty for the menu. */
+function leavesFor(action: Action, from?: Screen): string | undefined {
   const typed = action.kind === 'key' && from ? (commandField(from)?.text ?? '') : '';
   const command = parseCommand(action.kind === 'command' ? action.text : typed);
-  return command.kind === 'leave' || (command.kind === 'transaction' && !command.newSession && !command.runs);
+  if (command.kind === 'transaction') return command.newSession ? undefined : command.code;
+  return command.kind === 'leave' ? '' : undefined;
+}
+
+/** A transaction that does not start may leave the document open, with all that was entered. */
+function hasRestarted(action: Action, from: Screen | undefined, screen: Screen): boolean {
+  const code = leavesFor(action, from);
+  const isSameScreen = from && placeOf(from) === placeOf(screen) && from.title === screen.title;
+  const wasRefused = isSameScreen && code !== screen.transaction && (screen.level > 0 || screen.message !== undefined);
+  return code !== undefined && !wasRefused;
 }

@@ -1,8 +1,8 @@
 // What a screen's elements do not tell, and a commit may act on: which rows are marked, and what a grid holds.
 import { Batch, textOf } from './batch.ts';
-import { rowName } from './changes.ts';
 import type { Driver } from './driver.ts';
-import type { Element } from './screen/model.ts';
+import { type Element, isSwitch } from './screen/model.ts';
+import { rowName } from './slots.ts';
 import { range, rowsOf } from './tables/table.ts';
 
 const ROWS_NAMED = 50;
@@ -76,7 +76,7 @@ async function watchGrid(driver: Driver, { id, extent }: Element, watched: Batch
 /** Only rows in view can be asked. */
 function watchCells({ id, kind, children, extent }: Element, watched: Batch): () => string[] {
   const boxes = children
-    .filter((child) => child.cell && (child.kind === 'checkbox' || child.kind === 'radio'))
+    .filter((child) => child.cell && isSwitch(child))
     .map((cell) => ({ cell, marked: watched.find(cell.id).get('Selected') }));
   const table = kind === 'table' ? watched.find(id) : undefined;
   const rows = range(0, table ? (extent?.visibleRows ?? 0) : 0).flatMap((row) => {

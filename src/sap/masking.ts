@@ -6,8 +6,8 @@ import type { Handle } from './batch.ts';
 import type { Driver } from './driver.ts';
 import { readHeadings } from './screen/headings.ts';
 import type { Element, Screen } from './screen/model.ts';
+import { Color } from './tables/list-layout.ts';
 
-const HEADING_COLOR = 1;
 /** A shorter value would be found in too many other texts. */
 const SHORTEST_SOUGHT = 4;
 const SOUGHT_KEPT = 2000;
@@ -187,9 +187,9 @@ function listCells({ children }: Element, named: (name: string) => boolean): Ele
         row > title.row &&
         column < end &&
         column + element.text.length > title.column &&
-        element.color !== HEADING_COLOR &&
+        element.color !== Color.heading &&
         !titles.some((other) => other.element === element),
     );
-    return [...below, ...(next && title.element.color !== HEADING_COLOR ? [next] : [])].map(({ element }) => element);
+    return [...below, ...(next && title.element.color !== Color.heading ? [next] : [])].map(({ element }) => element);
   });
 }

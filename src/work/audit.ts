@@ -57,7 +57,10 @@ export interface Verification {
 
 export async function verifyAudit(file: string): Promise<Verification> {
   const result: Verification = { lines: 0, unchained: 0, lastHash: '', problems: [] };
-  for await (const line of createInterface({ input: createReadStream(file), crlfDelay: Number.POSITIVE_INFINITY })) {
+  // Split as bytes: newer releases of Node also end a line at U+2028, which JSON leaves as it is.
+  const input = createReadStream(file, 'latin1');
+  for await (const bytes of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
+    const line = Buffer.from(bytes, 'latin1').toString();
     const seal = SEAL.exec(line);
     const number = ++result.lines;
     if (!seal && result.unchained === number - 1) result.unchained++;

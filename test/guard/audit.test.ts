@@ -60,7 +60,8 @@ test('two servers keep one chain after older lines, and verify finds any change 
   writeFileSync(audit.file, '{"event": "tool_call", "tool": "sap_connect"}\r\n');
   const servers = await Promise.all([1, 2].map(() => startDemo({ flags: audit.flags })));
   await Promise.all(servers.flatMap((sap) => Array.from({ length: 15 }, () => sap.snapshot())));
-  expect(audit.entries('tool_call')).toHaveLength(31);
+  await servers[0].snapshot('A line separator:\u2028Ü');
+  expect(audit.entries('tool_call')).toHaveLength(32);
   expect(run('audit', 'verify', audit.file)).toMatchObject({
     status: 0,
     stdout: expect.stringContaining('The first 1 are older'),

@@ -1,13 +1,13 @@
-import { ComError } from '../../../bridge/errors.ts';
+import { ComError, OutcomeUnknown } from '../../../bridge/errors.ts';
 import { isError } from '../../../bridge/protocol.ts';
 import { MASK } from '../../../bridge/secrets.ts';
 import { takesCommands } from '../../guard/command.ts';
 import { Batch, type Handle, textOf } from '../batch.ts';
-import { namesOf } from '../changes.ts';
 import type { Driver } from '../driver.ts';
 import { mayHaveRun, SapError } from '../errors.ts';
-import { type Element, fieldValue, isField } from '../screen/model.ts';
+import { type Element, fieldValue, isField, isSwitch } from '../screen/model.ts';
 import { plain } from '../screen/targets.ts';
+import { namesOf } from '../slots.ts';
 import { type Input, textToType } from '../values/input.ts';
 
 const ENTRIES_LISTED = 40;
@@ -41,8 +41,8 @@ export class TooLong extends SapError {
 }
 
 /** Changing one of these can cause a round trip, after which the screen may be another. */
-export function mayFlush({ kind }: Element): boolean {
-  return kind === 'checkbox' || kind === 'radio' || kind === 'dropdown';
+export function mayFlush(field: Element): boolean {
+  return isSwitch(field) || field.kind === 'dropdown';
 }
 
 export function nameOf(field: Element): string {
@@ -72,7 +72,7 @@ export async function prepareWrites(driver: Driver, inputs: [Element, FieldInput
   const writes: Write[] = [];
   for (const [index, [field, input]] of inputs.entries()) {
     const limit = limits[index];
-    if (field.kind === 'checkbox' || field.kind === 'radio') {
+    if (isSwitch(field)) {
       field.selected = limit?.flag;
       writes.push(switchWrite(field, input));
     } else if (typeof input === 'boolean') {
@@ -128,6 +128,7 @@ export async function attemptWrites(
   try {
     await driver.act({ kind: 'edit', label, commands }, batch, noteChanges);
   } catch (error) {
+    if (error instanceof OutcomeUnknown) driver.session.history.noteUnconfirmed(screen, writes);
     const refused = sent.findIndex(({ done }) => isError(done.value));
     if (refused < 0 || !(error instanceof ComError) || mayHaveRun(error.code)) throw error;
     return [...sent.slice(0, refused).map(mismatchOf), error];

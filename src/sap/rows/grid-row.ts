@@ -1,3 +1,4 @@
+import { OutcomeUnknown } from '../../../bridge/errors.ts';
 import { MASK } from '../../../bridge/secrets.ts';
 import { checkText, type FieldInput, isSameText, noteTyped } from '../actions/fields.ts';
 import { Batch, type Handle } from '../batch.ts';
@@ -50,15 +51,21 @@ export class GridRow implements Row {
       writes.push({ column, before: isCheckbox ? before.text === 'X' : before.text.trim(), value, done, after });
     }
     const group = rowLabel(this.found);
-    await driver.act({ kind: 'edit', label: group }, batch, () => {
-      for (const { column, before, value, done } of writes) {
-        if (done.failed) continue;
+    const note = (noted: typeof writes, doubt = ''): void => {
+      for (const { column, before, value } of noted) {
         const masked = driver.session.masks.hidesColumn(grid.id, column.name) || undefined;
-        const change = { group, label: column.title || column.name, before, after: value, masked };
+        const change = { group, label: (column.title || column.name) + doubt, before, after: value, masked };
         driver.session.history.changes.noteCell(`${grid.id} ${row} ${column.name}`, change);
         driver.witness?.entered(driver, change);
       }
-    });
+    };
+    try {
+      await driver.act({ kind: 'edit', label: group }, batch, () => note(writes.filter(({ done }) => !done.failed)));
+    } catch (error) {
+      // No later screen shows whether it arrived, and a save would write it.
+      if (error instanceof OutcomeUnknown) note(writes, ' (may not have arrived)');
+      throw error;
+    }
     const lost = writes.find(({ value, after }) => after.text !== MASK && !isSameText(after.text, String(value)));
     if (lost)
       throw new SapError(

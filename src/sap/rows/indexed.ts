@@ -4,7 +4,7 @@ import { focus } from '../actions/press.ts';
 import { Batch } from '../batch.ts';
 import type { Driver } from '../driver.ts';
 import { SapError } from '../errors.ts';
-import type { Element } from '../screen/model.ts';
+import { type Element, isSwitch } from '../screen/model.ts';
 import { type CellDetails, cellDetails, type IndexedTable, tableControlState } from '../tables/details.ts';
 import type { Grid } from '../tables/grid.ts';
 import { cannotScroll } from '../tables/scrolling.ts';
@@ -78,12 +78,12 @@ export async function writeCell(
   column: Column,
   text: string,
 ): Promise<void> {
-  const isSwitch =
+  const takesTick =
     table.kind === 'grid'
       ? (await revealCell(driver, table, row, column)).type === 'CheckBox'
-      : ['checkbox', 'radio'].includes((await cellAt(driver, table, row, column)).kind);
+      : isSwitch(await cellAt(driver, table, row, column));
   const tick = TICKS[text.trim().toLowerCase()];
-  await (await rowAt(driver, table, row)).set([[column, isSwitch && typeof tick === 'boolean' ? tick : text]]);
+  await (await rowAt(driver, table, row)).set([[column, takesTick && typeof tick === 'boolean' ? tick : text]]);
 }
 
 export async function moveToCell(driver: Driver, table: IndexedTable, row: number, column: Column): Promise<void> {
@@ -98,7 +98,7 @@ export async function moveToCell(driver: Driver, table: IndexedTable, row: numbe
 export async function openCell(driver: Driver, table: IndexedTable, row: number, column: Column): Promise<void> {
   const target = await rowAt(driver, table, row);
   if (table.kind === 'grid') return target.open(column);
-  const { kind } = await cellAt(driver, table, row, column);
+  const cell = await cellAt(driver, table, row, column);
   if ((await tableControlState(driver, table)).selectable > 0) await target.select(true);
-  await target.open(['checkbox', 'radio', 'dropdown'].includes(kind) ? undefined : column);
+  await target.open(isSwitch(cell) || cell.kind === 'dropdown' ? undefined : column);
 }

@@ -57,6 +57,11 @@ abstract class ScreenRow<T extends TableControl | List> implements Row {
     await click(this.driver, cell);
   }
 
+  protected expectWhole(): void {
+    const { gaps } = this.table;
+    if (gaps.length > 0) throw new SapError(`${gaps.join(' ')} So other rows may still be selected.`);
+  }
+
   private cellIn(cells: Cells, column: Column): Element {
     const cell = cells[this.table.columns.indexOf(column)];
     if (cell) return cell;
@@ -78,6 +83,7 @@ export class TableRow extends ScreenRow<TableControl> {
           false,
         );
       }
+      this.expectWhole();
     }
     await this.reveal();
     await this.mark([this.found.row], how !== false);
@@ -122,6 +128,7 @@ export class ListRow extends ScreenRow<List> {
       const ticked: number[] = [];
       for await (const page of this.table.lines([column], { stay: true }))
         ticked.push(...page.filter(({ cells }) => cells[0] === true).map(({ row }) => row));
+      this.expectWhole();
       for (const row of ticked)
         await new ListRow(this.driver, this.table, { row, key: [[column, true]] }).set([[column, false]]);
     }

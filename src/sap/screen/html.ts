@@ -1,16 +1,12 @@
 import { Batch } from '../batch.ts';
 import type { Driver } from '../driver.ts';
-import type { Element, Screen } from './model.ts';
+import { type Element, isHtmlViewer, type Screen } from './model.ts';
 
 export interface Page {
   browser: 'Internet Explorer' | 'Edge';
   /** Absent where the page is out of reach, as it always is under Edge. */
   text?: string;
   url?: string;
-}
-
-export function isHtmlViewer({ type }: Element): boolean {
-  return type === 'HTMLViewer';
 }
 
 /** A popup's pages are part of what it says, so they are read with the screen. */

@@ -1,26 +1,21 @@
 // SAP GUI does not say which caption belongs to which field, so this pairs them as the eye does: along each line.
-import type { Element, Rectangle } from './model.ts';
+import { type Element, isSwitch } from './model.ts';
 
 const LINE_TOLERANCE = 6;
 /** Names that SAP and its developers give to text fields that serve as captions. */
 const CAPTION_NAME = /LABEL|KEYW|^%_.*%-(TO_)?TEXT$/;
 const SELECT_OPTION_BUTTON = /^%_(.+)_%_APP_%-VALU_PUSH$/;
 
-/** Gives the children of a container, and of all below it, their labels and boxes. */
-export function labelElements(container: Element, outerBoxes: Element[] = []): void {
+/** Gives the children of a container, and of all below it, their labels. */
+export function labelElements(container: Element): void {
   if (container.kind === 'table' || container.kind === 'menu' || container.children.length === 0) return;
   const children = container.children.filter(({ cell }) => !cell);
   for (const line of linesOf(children)) labelLine(line);
   labelSelectOptions(children);
-
-  const boxes = [...outerBoxes, ...children.filter(({ kind, label }) => kind === 'box' && label)];
-  let lastBox = container.box;
   for (const child of children) {
-    if (child.kind === 'box') lastBox = child.label ? child : container.box;
-    else child.box = child.width > 0 ? innermostBox(child, boxes) : lastBox;
     if (child.kind !== 'frame') child.label ||= child.defaultTooltip || child.tooltip;
     if (child.kind === 'editor') child.label ||= 'Text';
-    labelElements(child, boxes);
+    labelElements(child);
   }
 }
 
@@ -74,8 +69,8 @@ function takesCaption(element: Element): boolean {
   return element.kind === 'field' || element.kind === 'dropdown' || isBareSwitch(element);
 }
 
-function isBareSwitch({ kind, label }: Element): boolean {
-  return (kind === 'checkbox' || kind === 'radio') && !label;
+function isBareSwitch(element: Element): boolean {
+  return isSwitch(element) && !element.label;
 }
 
 /** A read-only text field that no dictionary entry stands behind. */
@@ -125,12 +120,4 @@ function labelSelectOptions(elements: Element[]): void {
     // It repeats the lower limit's, and would make that one's name ambiguous.
     element.defaultTooltip = '';
   }
-}
-
-function innermostBox(element: Element, boxes: Element[]): Element | undefined {
-  return boxes.filter((box) => frames(box, element)).sort((a, b) => a.width * a.height - b.width * b.height)[0];
-}
-
-function frames(box: Rectangle, { left, top }: Rectangle): boolean {
-  return left >= box.left && left < box.left + box.width && top >= box.top && top < box.top + box.height;
 }

@@ -120,8 +120,16 @@ export function isField(element: Element): boolean {
   return FIELD_KINDS.includes(element.kind);
 }
 
+export function isSwitch({ kind }: Element): boolean {
+  return kind === 'checkbox' || kind === 'radio';
+}
+
+export function isHtmlViewer({ type }: Element): boolean {
+  return type === 'HTMLViewer';
+}
+
 export function fieldValue(field: Element): string | boolean {
-  if (field.kind === 'checkbox' || field.kind === 'radio') return field.selected === true;
+  if (isSwitch(field)) return field.selected === true;
   if (field.kind === 'editor') return field.text.replace(/\r\n?/g, '\n').replace(/\n$/, '');
   // An empty cell of a table control can read as underscores.
   return field.cell && /^_+$/.test(field.text) ? '' : field.text.trim();
@@ -159,6 +167,6 @@ export function isQuestionReadable({ elements }: Screen): boolean {
   const hasText = elements.some(
     ({ kind, text }) => (kind === 'text' || kind === 'field' || kind === 'caption') && text.trim(),
   );
-  const viewers = elements.filter(({ type }) => type === 'HTMLViewer');
+  const viewers = elements.filter(isHtmlViewer);
   return viewers.length > 0 ? viewers.every(({ page }) => page) : hasText;
 }

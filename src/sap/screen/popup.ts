@@ -3,8 +3,7 @@ import { isCancelButton, isNoButton, Key } from '../../guard/standard.ts';
 import { isLeave, isNo } from '../../guard/words.ts';
 import type { Driver } from '../driver.ts';
 import { keyOfButton } from '../keys.ts';
-import { isHtmlViewer } from './html.ts';
-import { type Element, isField, type Message } from './model.ts';
+import { type Element, isField, isHtmlViewer, type Message } from './model.ts';
 
 const PAGE_TEXT_KEPT = 1000;
 const AGREES = /\b(ok|yes|continue|confirm|execute|save)\b/i;

@@ -1,6 +1,7 @@
 import type { TreeNode } from '../../../bridge/protocol.ts';
 import { MESSAGE_POPUP_PROGRAM } from '../../guard/standard.ts';
 import { Batch, type Handle } from '../batch.ts';
+import { findBoxes } from './boxes.ts';
 import { flatten, shortId, toElement } from './elements.ts';
 import { labelElements } from './labels.ts';
 import type { Element, Identity, Message, Screen } from './model.ts';
@@ -21,6 +22,7 @@ export async function readScreen(
   const all = flatten(window);
   const byId = new Map(all.map((element) => [element.id, element]));
   const elements = all.filter(({ cell }) => !cell);
+  findBoxes(elements);
   const level = Number(/\d+/.exec(window.id)?.[0] ?? 0);
 
   const batch = new Batch();

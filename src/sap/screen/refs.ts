@@ -5,35 +5,38 @@ const SCREENS_KEPT = 50;
 
 export const isRef = (target: string): boolean => /^e\d+$/.test(target);
 
+/** One screen's refs by their elements' identities, and those elements' IDs by ref. */
+type Given = Record<'refs' | 'ids', Map<string, string>>;
+
 /** Short names for elements. A ref stays with its element while the screen is the same, and is never given twice. */
 export class Refs {
-  private readonly screens = new Map<string, Map<string, string>>();
+  private readonly screens = new Map<string, Given>();
   private last = 0;
 
   of(screen: Screen, element: Element): string {
-    const refs = this.on(screen);
-    const known = refs.get(identityOf(element));
-    if (known) return known;
-    const ref = `e${++this.last}`;
+    const { refs, ids } = this.on(screen);
+    const ref = refs.get(identityOf(element)) ?? `e${++this.last}`;
     refs.set(identityOf(element), ref);
+    ids.set(ref, element.id);
     return ref;
   }
 
   find(screen: Screen, ref: string): Element {
-    const refs = this.on(screen);
-    const element = screen.elements.find((element) => refs.get(identityOf(element)) === ref);
-    if (element) return element;
+    const { refs, ids } = this.on(screen);
+    const element = screen.byId.get(ids.get(ref) ?? '');
+    // Scrolling puts another row into a cell.
+    if (element && !element.cell && refs.get(identityOf(element)) === ref) return element;
     throw new SapError(`${ref} is not on this screen; it may belong to another. Take a new sap_snapshot.`);
   }
 
-  private on(screen: Screen): Map<string, string> {
+  private on(screen: Screen): Given {
     const place = placeOf(screen);
-    const refs = this.screens.get(place) ?? new Map<string, string>();
+    const given = this.screens.get(place) ?? { refs: new Map(), ids: new Map() };
     this.screens.delete(place);
-    this.screens.set(place, refs);
+    this.screens.set(place, given);
     const [oldest = ''] = this.screens.keys();
     if (this.screens.size > SCREENS_KEPT) this.screens.delete(oldest);
-    return refs;
+    return given;
   }
 }
 

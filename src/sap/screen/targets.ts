@@ -1,5 +1,6 @@
 import { SapError } from '../errors.ts';
 import { shortId, withoutKeyHint } from './elements.ts';
+import { lookupBy } from './lookup.ts';
 import { type Element, FIELD_KINDS, type Kind, menuPath, type Screen } from './model.ts';
 import { isRef, type Refs } from './refs.ts';
 
@@ -73,7 +74,7 @@ export class Targets {
 
     const name = plain(withoutKeyHint(target));
     const is = (text: string): boolean => text !== '' && plain(text) === name;
-    const matches = (namesOn(this.screen).get(name) ?? []).filter(({ kind }) => wanted.kinds.includes(kind));
+    const matches = called(this.screen, name).filter(({ kind }) => wanted.kinds.includes(kind));
     // The Save button's tooltip often repeats the text of another button, which is then the one that is meant.
     const written = matches.filter(({ kind, text }) => (kind === 'button' || kind === 'tab') && is(text));
     if (written.length > 0 && !matches.some(({ kind }) => FIELD_KINDS.includes(kind))) return written;
@@ -101,9 +102,7 @@ export class Targets {
     if (!/^(wnd|tbar)\[|^(usr|mbar)\//.test(id)) return [];
     const full = id.startsWith('wnd[') ? id : `${this.screen.window.id}/${id}`;
     const element = this.screen.byId.get(full);
-    if (element) return [element];
-    const stable = stableId(full);
-    return [...this.screen.byId.values()].filter(({ id }) => stableId(id) === stable);
+    return element ? [element] : withStableId(this.screen, stableId(full));
   }
 
   private list(elements: Element[]): string {
@@ -113,21 +112,14 @@ export class Targets {
   }
 }
 
-const namesByScreen = new WeakMap<Screen, Map<string, Element[]>>();
+/** Menu items go by their paths instead, and cells by their rows. */
+const called = lookupBy((element) => {
+  const { kind, cell, name, label, sharedCaption = '', tooltip, defaultTooltip } = element;
+  if (kind === 'menu' || cell) return [];
+  return [name, lastSegment(element), label, sharedCaption, tooltip, defaultTooltip].filter(Boolean).map(plain);
+});
 
-/** The elements that go by each plain name, in screen order. Menu items go by their paths instead. */
-function namesOn(screen: Screen): Map<string, Element[]> {
-  const known = namesByScreen.get(screen);
-  if (known) return known;
-  const names = new Map<string, Element[]>();
-  for (const element of screen.elements.filter(({ kind }) => kind !== 'menu')) {
-    const { name, label, sharedCaption = '', tooltip, defaultTooltip } = element;
-    const texts = [name, lastSegment(element), label, sharedCaption, tooltip, defaultTooltip].filter(Boolean);
-    for (const text of new Set(texts.map(plain))) (names.get(text) ?? names.set(text, []).get(text))?.push(element);
-  }
-  namesByScreen.set(screen, names);
-  return names;
-}
+const withStableId = lookupBy(({ id }) => [stableId(id)]);
 
 /** An ID without what shifts with the layout: subscreen numbers and column positions. */
 export function stableId(id: string): string {

@@ -1,10 +1,6 @@
 import { Batch } from '../batch.ts';
 import type { Driver } from '../driver.ts';
-import type { Element } from './model.ts';
-
-export function isSwitch({ kind }: Element): boolean {
-  return kind === 'checkbox' || kind === 'radio';
-}
+import { type Element, isSwitch } from './model.ts';
 
 /** Fills in `selected` where reading the screen left it out: in the cells of tables and lists. */
 export async function readTicks(driver: Driver, elements: Element[]): Promise<void> {

@@ -1,7 +1,9 @@
-import { type FieldInput, nameOf, shownValue } from '../actions/fields.ts';
+import { type FieldInput, nameOf } from '../actions/fields.ts';
 import type { Driver } from '../driver.ts';
+import { SapError } from '../errors.ts';
 import { type Element, fieldValue, type Message } from '../screen/model.ts';
 import { ANYTHING, plain, READABLE } from '../screen/targets.ts';
+import { readTicks } from '../screen/ticks.ts';
 import { showsValue } from '../values/input.ts';
 import type { Condition } from './schema.ts';
 
@@ -27,11 +29,11 @@ export async function unmet(driver: Driver, condition: Condition): Promise<strin
   for (const [target, wanted] of Object.entries(values)) {
     const field = targets.atMostOne(target, READABLE);
     if (!field) return `${quote(target)} is not on the screen`;
-    if (field.secret) return `${nameOf(field)} is masked, and cannot be compared`;
+    // Neither branch of an `if` would be right.
+    if (field.secret) throw new SapError(`${nameOf(field)} is masked, and cannot be compared.`);
+    await readTicks(driver, [field]);
     if (!(await holdsValue(driver, field, wanted)))
-      return field.secret
-        ? `${nameOf(field)} is secret or masked, and cannot be compared`
-        : `${nameOf(field)} is ${quote(shownValue(field))}, not ${quote(wanted)}`;
+      return `${nameOf(field)} is ${quote(fieldValue(field))}, not ${quote(wanted)}`;
   }
   return undefined;
 }

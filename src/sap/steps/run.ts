@@ -7,6 +7,7 @@ import { virtualKey } from '../keys.ts';
 import { appendRows } from '../rows/append.ts';
 import { type Message, placeOf, type Screen } from '../screen/model.ts';
 import { READABLE } from '../screen/targets.ts';
+import { readTicks } from '../screen/ticks.ts';
 import { openTable } from '../tables/open.ts';
 import { activate } from '../trees/activate.ts';
 import { findPath } from '../trees/path.ts';
@@ -92,7 +93,11 @@ class Run {
   private async one(step: Step, result: StepResult, next?: Step): Promise<void> {
     const { driver } = this;
     if (step.read) {
-      for (const target of [step.read].flat()) result.values[target] = shownValue(driver.targets.one(target, READABLE));
+      for (const target of [step.read].flat()) {
+        const field = driver.targets.one(target, READABLE);
+        await readTicks(driver, [field]);
+        result.values[target] = shownValue(field);
+      }
       driver.witness?.checked(driver, 'Read', Object.keys(result.values));
     } else if (step.expect) {
       const problem = await unmet(driver, step.expect);
@@ -168,7 +173,7 @@ function opensPopup(before: Screen | undefined, after: Screen): boolean {
 }
 
 function stoppedBy({ type, code, text, field }: Message): SapError {
-  const said = `${[code, JSON.stringify(text)].filter(Boolean).join(' ')}`;
+  const said = [code, JSON.stringify(text)].filter(Boolean).join(' ');
   if (type !== 'W')
     return new SapError(
       `SAP answered with the error ${said}${field ? ` at the field ${nameOf(field)} (${field.name})` : ''}.`,

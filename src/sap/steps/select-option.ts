@@ -1,12 +1,14 @@
+import { MASK } from '../../../bridge/secrets.ts';
 import { Key } from '../../guard/standard.ts';
-import { applyWrites, type FieldInput, nameOf, prepareWrites } from '../actions/fields.ts';
+import { applyWrites, type FieldInput, nameOf, noteTyped, prepareWrites } from '../actions/fields.ts';
 import { click, closePopups, sendKey } from '../actions/press.ts';
 import { hiddenSelection, limitOf, selectionButton } from '../criteria.ts';
 import type { Driver } from '../driver.ts';
 import { SapError } from '../errors.ts';
 import { appendRows } from '../rows/append.ts';
-import { type Element, fieldValue } from '../screen/model.ts';
+import type { Element } from '../screen/model.ts';
 import { CLICKABLE } from '../screen/targets.ts';
+import { trueValue } from '../slots.ts';
 import { openTable } from '../tables/open.ts';
 import { type Input, textToType } from '../values/input.ts';
 import { isRange, type Range, type Selection, sidesOf } from '../values/selection.ts';
@@ -20,6 +22,9 @@ export async function setSelection(driver: Driver, field: Element, selection: Se
     throw new SapError(`${nameOf(field)} takes one value. Lists and ranges go to the first field of a select-option.`);
   if (!field.changeable) throw new SapError(`${nameOf(field)} is locked for input on this screen.`);
   const sides = sidesOf(selection);
+  for (const item of [...sides.included, ...sides.excluded]) {
+    for (const limit of limitsOf(item)) noteTyped(driver, limit, field.secret);
+  }
   const [included, excluded] = [await spelled(driver, sides.included), await spelled(driver, sides.excluded)];
   const words = (entries: string[][]): string => entries.map((limits) => limits.join(' to ')).join(', ');
   const summary = [words(included), excluded.length > 0 && `not ${words(excluded)}`].filter(Boolean).join('; ');
@@ -30,7 +35,7 @@ export async function setSelection(driver: Driver, field: Element, selection: Se
     throw new SapError(`${nameOf(field)} has no multiple selection.`);
   else await writeLimits(driver, field, included[0] ?? []);
   driver.session.history.noteSelection(field, summary);
-  return summary;
+  return field.secret ? MASK : summary;
 }
 
 /** Whether the select-option that `field` belongs to holds an operator or values that its fields do not show. */
@@ -42,7 +47,7 @@ export function hidesSelection({ screen }: Driver, field: Element): boolean {
 /** Empties a select-option before `field` is typed into. The lower limit stays where the upper one is typed. */
 export async function dropHiddenSelection(driver: Driver, field: Element): Promise<void> {
   const lowOf = (): Element => limitOf(driver.screen, driver.screen.byId.get(field.id) ?? field, 'LOW') ?? field;
-  const kept = field.name.endsWith('-HIGH') ? String(fieldValue(lowOf())) : '';
+  const kept = field.name.endsWith('-HIGH') ? String(trueValue(lowOf())) : '';
   await setSelection(driver, lowOf(), []);
   const hidden = hiddenSelection(driver.screen, lowOf());
   if (hidden)
@@ -57,15 +62,18 @@ async function spelled(driver: Driver, items: (Input | Range)[]): Promise<string
   const entries: string[][] = [];
   for (const item of items) {
     if (isRange(item) && item.to === undefined) throw new SapError('A range needs its "to".');
-    const limits = isRange(item) ? [item.from ?? '', item.to ?? ''] : [item];
     const texts: string[] = [];
-    for (const limit of limits) texts.push(await textToType(driver, limit));
+    for (const limit of limitsOf(item)) texts.push(await textToType(driver, limit));
     // SAP would drop the line, and select everything.
     if (!texts.at(-1)?.trim())
       throw new SapError('A select-option cannot be given an empty value. Use [] to clear it.');
     entries.push(texts);
   }
   return entries;
+}
+
+function limitsOf(item: Input | Range): Input[] {
+  return isRange(item) ? [item.from ?? '', item.to ?? ''] : [item];
 }
 
 async function writeLimits(driver: Driver, low: Element, [from = '', to = '']: string[]): Promise<void> {

@@ -63,14 +63,14 @@ function staleLimit({ screen, targets }: Driver, field: Element, target: string,
 }
 
 function checkable({ targets }: Driver, pending: [string, FieldInput | Selection][]): [Element, FieldInput][] {
-  const inputs: [Element, FieldInput][] = [];
+  const inputs = new Map<Element, FieldInput>();
+  let mayChange = false;
   for (const [target, input] of pending) {
-    if (isSelection(input)) break;
-    const mayChange = inputs.some(([field]) => mayFlush(field));
-    if (mayChange && !targets.atMostOne(target, FIELDS)?.changeable) break;
+    if (isSelection(input) || (mayChange && !targets.atMostOne(target, FIELDS)?.changeable)) break;
     const field = targets.one(target, FIELDS);
-    if (inputs.some(([other]) => other === field)) throw new SapError(`${nameOf(field)} is named twice.`);
-    inputs.push([field, input]);
+    if (inputs.has(field)) throw new SapError(`${nameOf(field)} is named twice.`);
+    inputs.set(field, input);
+    mayChange ||= mayFlush(field);
   }
-  return inputs;
+  return [...inputs];
 }

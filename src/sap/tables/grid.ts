@@ -2,42 +2,12 @@ import { isError, type Value } from '../../../bridge/protocol.ts';
 import { Batch, type Handle, textOf } from '../batch.ts';
 import type { Driver } from '../driver.ts';
 import { SapError } from '../errors.ts';
-import {
-  type Column,
-  type ColumnType,
-  type Line,
-  numbered,
-  type Reading,
-  range,
-  rowsOf,
-  type Shown,
-  type Table,
-} from './table.ts';
+import { describeGrid, type GridColumn, type Shape } from './grid-shape.ts';
+import { type Column, type Line, numbered, type Reading, range, type Shown, type Table } from './table.ts';
 
 /** About what one request should carry: enough to hide its cost, little enough to cancel promptly. */
 const CELLS_A_REQUEST = 3000;
 const CHANGED = 'The grid changed while it was being read. Read it again.';
-
-/** XML Schema names. `nonNegativeInteger` is a key of digits, and stays text. */
-const NUMBER_TYPE = /^(decimal|double|float|integer|(unsigned)?(int|long|short|byte))$/i;
-
-function typeOf(name: string): ColumnType {
-  if (NUMBER_TYPE.test(name)) return 'decimal';
-  return name === 'date' || name === 'time' ? name : 'text';
-}
-
-export interface GridColumn extends Column {
-  /** Whether SAP's total lines hold its sum, and not an average, minimum or maximum. */
-  summed: boolean;
-}
-
-interface Shape {
-  lineCount: number;
-  pageSize: number;
-  firstRow: number;
-  firstColumn: string;
-  selectedRows: Set<number>;
-}
 
 /** An ALV grid. Rows that were never scrolled to read as blanks without an error, so only rows in view are read. */
 export class Grid implements Table {
@@ -46,7 +16,8 @@ export class Grid implements Table {
   readonly lineCount: number;
   /** The total lines that have come to light so far. */
   readonly totalRows = new Set<number>();
-  private filtered: string[] = [];
+  /** Under read-only scripting, the columns in which nothing was found. */
+  private blankColumns: string[] = [];
   private closedRows: number[] = [];
 
   private constructor(
@@ -59,52 +30,18 @@ export class Grid implements Table {
   }
 
   static async open(driver: Driver, id: string): Promise<Grid> {
-    const first = new Batch();
-    const control = first.find(id);
-    const order = control.read('ColumnOrder', { items: [] });
-    const [rows, visible, firstRow] = [
-      control.get('RowCount'),
-      control.get('VisibleRowCount'),
-      control.get('FirstVisibleRow'),
-    ];
-    const [firstColumn, selected] = [control.get('FirstVisibleColumn'), control.get('SelectedRows')];
-    await driver.read(first);
-    const names = order.list.map(textOf);
-
-    const second = new Batch();
-    const again = second.find(id);
-    const ask = (member: string): Handle => again.read(member, { each: [names] });
-    const [titles, types, filters, totals] = [
-      ask('GetDisplayedColumnTitle'),
-      ask('GetColumnDataType'),
-      ask('IsColumnFiltered'),
-      ask('GetColumnTotalType'),
-    ];
-    await driver.read(second);
-    const columns = names.map((name, index) => ({
-      name,
-      title: textOf(titles.list[index]).trim(),
-      type: typeOf(textOf(types.list[index])),
-      summed: !/average|minimum|maximum/i.test(textOf(totals.list[index])),
-    }));
-
-    const grid = new Grid(driver, id, columns, {
-      lineCount: names.length > 0 ? rows.number : 0,
-      pageSize: Math.max(1, visible.number),
-      firstRow: firstRow.optional?.number ?? 0,
-      firstColumn: firstColumn.optional?.text ?? '',
-      selectedRows: new Set(rowsOf(selected.optional?.text ?? '')),
-    });
-    grid.filtered = names.filter((_, index) => filters.list[index] === true);
-    return grid;
+    const { columns, shape } = await describeGrid(driver, id);
+    return new Grid(driver, id, columns, shape);
   }
 
   get restrictions(): string[] {
-    const { filtered, closedRows } = this;
+    const { shape, closedRows, blankColumns } = this;
     return [
-      filtered.length > 0 && `A filter on ${filtered.join(', ')} hides records.`,
+      shape.filtered.length > 0 && `A filter on ${shape.filtered.join(', ')} hides records.`,
       closedRows.length > 0 &&
         `Closed subtotal groups hide records, at line ${numbered(closedRows)}. Expand them in SAP GUI.`,
+      blankColumns.length > 0 &&
+        `${blankColumns.join(', ')} read as empty in every row. SAP GUI may not have loaded them, and read-only scripting forbids scrolling to them.`,
     ].filter((sentence) => sentence !== false);
   }
 
@@ -236,6 +173,7 @@ export class Grid implements Table {
     const { pageSize, firstRow } = this.shape;
     const positions = columns.map(({ name }) => this.columns.findIndex((column) => column.name === name));
     let read = 0;
+    let blank = positions;
     for (let top = start; top < end; top += pageSize) {
       this.driver.work.signal.throwIfAborted();
       const batch = new Batch();
@@ -246,6 +184,8 @@ export class Grid implements Table {
       );
       if (loaded.length === 0 && top > firstRow) break;
       read += loaded.length;
+      blank = blank.filter((position) => loaded.every(({ cells }) => !cells[position]));
+      if (read > 0) this.blankColumns = blank.map((position) => this.columns[position]?.name ?? '');
       yield loaded.map((line) => ({ ...line, cells: positions.map((position) => line.cells[position] ?? null) }));
     }
     const missing = end - start - read;

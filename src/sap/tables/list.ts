@@ -2,6 +2,7 @@ import { Batch } from '../batch.ts';
 import type { Driver } from '../driver.ts';
 import { SapError } from '../errors.ts';
 import type { Element } from '../screen/model.ts';
+import { readTicks } from '../screen/ticks.ts';
 import { colouredHeading, columnsOf, plainHeading } from './list-columns.ts';
 import {
   Color,
@@ -206,13 +207,10 @@ export class List implements Table {
 
   private async view(): Promise<Page> {
     const elements = this.element.children.filter((child) => child.cell && !isDecoration(child));
-    const batch = new Batch();
-    const ticks = elements.map(({ id, kind }) => (kind === 'checkbox' ? batch.find(id).get('Selected') : undefined));
-    await this.driver.read(batch);
+    await readTicks(this.driver, elements);
     const page: Page = new Map();
-    for (const [index, element] of elements.entries()) {
+    for (const element of elements) {
       const { row = 0, column = 0 } = element.cell ?? {};
-      element.selected = ticks[index]?.flag;
       const piece = {
         at: column < this.frozenTo ? column : column + this.left,
         text: element.text.trimEnd(),

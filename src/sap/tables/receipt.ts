@@ -12,7 +12,7 @@ const HIT_LIMIT = /MAX|LIMIT|ANZAHL|HITS/;
 /** What was read against what is there, and everything that could make it less than the whole. */
 export function receiptOf(scan: Scan, present: number | undefined): Receipt {
   const { table, counts, query, driver, typing, unreadableRows } = scan;
-  const { criteria } = driver.session.history;
+  const { criteria } = driver.session.history.lastRun;
   const checks = scan.finished && !query.skip ? scan.checks.map((check) => ({ check, result: check.result() })) : [];
   const missing = [...new Set(table.gaps)];
   if (unreadableRows.length > 0)
@@ -79,7 +79,7 @@ export function receiptOf(scan: Scan, present: number | undefined): Receipt {
 
 /** What selected the records, and what SAP said of them. Scrolling may take the message away, so this comes first. */
 export function selectionOf({ screen: { message }, session }: Driver): Receipt {
-  const criteria = session.history.criteria.map(({ label, value }) => `${label} = ${value}`).join('; ');
+  const criteria = session.history.lastRun.criteria.map(({ label, value }) => `${label} = ${value}`).join('; ');
   const lines: Receipt = [
     ['Criteria', criteria],
     ["SAP's message", message?.text ?? ''],

@@ -1,4 +1,6 @@
+import { MASK } from '../../../bridge/secrets.ts';
 import type { Driver } from '../driver.ts';
+import { SapError } from '../errors.ts';
 import { exportedLines } from './export.ts';
 import type { AnyTable } from './open.ts';
 import { type Column, type Line, range, type Reading, type Shown } from './table.ts';
@@ -73,6 +75,7 @@ export class Scan {
       if (isFirst && query.exact) this.prepareChecks();
       isFirst = false;
       const records = page.filter((line) => this.take(line));
+      this.refuseMasked(records, filter.columns);
       const isMatch = filter.matcher(this.typing);
       const matches = records.filter((line) =>
         isMatch(
@@ -103,6 +106,18 @@ export class Scan {
     return undefined;
   }
 
+  private get amounts(): Column[] {
+    const { columns, amounts } = this.query;
+    return columns.filter((column) => column.type === 'decimal' || amounts?.includes(column));
+  }
+
+  /** Compared with its mask, every row would match or none. */
+  private refuseMasked(records: Line[], compared: Column[]): void {
+    if (!this.driver.policy.hasMasks) return;
+    const masked = compared.find((column) => records.some((line) => this.cell(line, column) === MASK));
+    if (masked) throw new SapError(`${masked.name} is masked, and cannot be compared.`);
+  }
+
   private source(): AsyncGenerator<Line[]> {
     const { driver, table, query, read } = this;
     if (query.method !== 'sap-export' || table.lineCount === 0) return table.lines(read, query);
@@ -114,9 +129,8 @@ export class Scan {
 
   /** Columns that may hold units or settle the notation. In a grid each costs a call a row, so a few rows decide. */
   private async furtherColumns(): Promise<Column[]> {
-    const { table, query } = this;
+    const { table, query, amounts } = this;
     if (table.kind !== 'grid') return table.columns;
-    const amounts = query.columns.filter((column) => column.type === 'decimal' || query.amounts?.includes(column));
     const texts: Column[] = table.columns.filter(({ type }) => type === 'text');
     if (!query.exact || amounts.length === 0 || texts.every((column) => query.columns.includes(column))) return [];
     const isSum = Boolean(query.amounts?.length);
@@ -129,8 +143,7 @@ export class Scan {
   }
 
   private prepareChecks(): void {
-    const { table, query } = this;
-    const amounts = query.columns.filter((column) => column.type === 'decimal' || query.amounts?.includes(column));
+    const { table, amounts } = this;
     if (amounts.length === 0) return;
     this.finder = new UnitFinder(
       this.read.filter((column) => !amounts.includes(column)),

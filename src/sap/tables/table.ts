@@ -74,12 +74,13 @@ export function columnNamed({ columns }: Table, name: string): Column {
 
 /** Gives each column a name of its own, taking the title where there is none. */
 export function named<T extends Heading>(headings: T[]): T[] {
-  const counts = new Map<string, number>();
+  const taken = new Set<string>();
   return headings.map((heading, index) => {
-    const name = heading.name || heading.title || `COLUMN${index + 1}`;
-    const count = (counts.get(plain(name)) ?? 0) + 1;
-    counts.set(plain(name), count);
-    return { ...heading, name: count > 1 ? `${name}_${count}` : name };
+    const wanted = heading.name || heading.title || `COLUMN${index + 1}`;
+    let name = wanted;
+    for (let count = 2; taken.has(plain(name)); count++) name = `${wanted}_${count}`;
+    taken.add(plain(name));
+    return { ...heading, name };
   });
 }
 

@@ -1,5 +1,6 @@
 import { SapError } from '../errors.ts';
 import { isInitialDate } from '../values/date.ts';
+import { SETTINGS } from '../values/input.ts';
 import { Notation } from '../values/notation.ts';
 import { Guess } from './guess.ts';
 import type { Column, Line, Shown, Table } from './table.ts';
@@ -7,8 +8,7 @@ import type { Column, Line, Shown, Table } from './table.ts';
 /** What a cell means. Text stays text, and so does a number or date that cannot be read for certain. */
 export type Typed = Shown | { decimal: string } | { date: string } | { time: string };
 
-const FLAGS = { decimal: '--decimal-notation', date: '--date-format' } as const;
-export type Kind = keyof typeof FLAGS;
+export type Kind = keyof typeof SETTINGS;
 
 /** Works out one table's notation and column types from its values, and reads cells by them. */
 export class Typing {
@@ -76,7 +76,7 @@ export class Typing {
           setting.learn(text);
           if (setting.readings(text).length === 0)
             throw new SapError(
-              `${name} shows ${JSON.stringify(text)}, which contradicts ${FLAGS[type]}. The user must correct that flag.`,
+              `${name} shows ${JSON.stringify(text)}, which contradicts ${SETTINGS[type].flag}. The user must correct that flag.`,
             );
           if (this.released)
             throw new SapError("The SAP user's notation has changed since the last read. Read the table again.");
@@ -127,7 +127,7 @@ export class Typing {
 }
 
 export function settleAdvice(kind: Kind): string {
-  return `The SAP user's notation is not known and is not guessed; the user can start the server with ${FLAGS[kind]}.`;
+  return `The SAP user's notation is not known and is not guessed; the user can start the server with ${SETTINGS[kind].flag}.`;
 }
 
 /** Reads these columns for the sake of the user's notation alone, and no further than until it `isEnough`. */

@@ -1,9 +1,9 @@
 import Big from 'big.js';
 import { SapError } from '../errors.ts';
 import { plain } from '../screen/targets.ts';
-import { parseDate } from '../values/date.ts';
+import { isIsoDate } from '../values/date.ts';
 import { isNumber, PLAIN_DECIMAL } from '../values/decimal.ts';
-import { decimalOf, type Input } from '../values/input.ts';
+import { checkedDate, decimalOf, type Input } from '../values/input.ts';
 import { isRange, type Range, type Selection, sidesOf } from '../values/selection.ts';
 import { mayHoldNumbers } from './guess.ts';
 import { type Column, columnNamed, type Shown, type Table } from './table.ts';
@@ -54,8 +54,8 @@ function testOf(criterion: Criterion, column: Column, typing: Typing): Test {
   }
   const { included, excluded } = sidesOf(criterion);
   const [isIncluded, isExcluded] = [anyOf(included, column, typing), anyOf(excluded, column, typing)];
-  return (cell, key) =>
-    ((included.length === 0 && excluded.length > 0) || isIncluded(cell, key)) && !isExcluded(cell, key);
+  const onlyExcludes = included.length === 0 && [criterion].flat().length > 0;
+  return (cell, key) => (onlyExcludes || isIncluded(cell, key)) && !isExcluded(cell, key);
 }
 
 /** Single values are looked up, since a list may hold thousands. */
@@ -87,6 +87,9 @@ function isWithin(cell: Shown, { from, to }: Range, column: Column, typing: Typi
     if (given === undefined) return true;
     const limit = meaning(given, column, typing);
     if (typeof limit !== 'string') return compare(cell, limit, column, typing) * side >= 0;
+    // A column of text may show dates too, and those do not sort as text.
+    if (column.type !== 'decimal' && isIsoDate(limit) && !isIsoDate(String(cell)))
+      return compare(cell, { date: limit }, column, typing) * side >= 0;
     if (column.type === 'decimal' || column.type === 'date')
       throw new SapError(`Give the limits for ${column.name} as numbers or as dates in the form YYYY-MM-DD.`);
     // SAP shows keys with or without their leading zeros.
@@ -126,13 +129,4 @@ function compare(cell: Shown, wanted: Input, column: Column, typing: Typing): nu
 
 function order(a: string, b: string): number {
   return Number(a > b) - Number(a < b);
-}
-
-function checkedDate(text: string): string {
-  if (isIsoDate(text)) return text;
-  throw new SapError(`${JSON.stringify(text)} is not a date. Give it as YYYY-MM-DD.`);
-}
-
-function isIsoDate(text: string): boolean {
-  return parseDate(text, 'YYYY-MM-DD') !== undefined;
 }

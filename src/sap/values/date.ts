@@ -41,6 +41,10 @@ export function parseDate(text: string, format: string): string | undefined {
   return exists ? `${parts.YYYY}-${parts.MM}-${parts.DD}` : undefined;
 }
 
+export function isIsoDate(text: string): boolean {
+  return parseDate(text, 'YYYY-MM-DD') !== undefined;
+}
+
 export function formatDate(iso: string, format: string): string {
   const [year = '', month = '', day = ''] = iso.split('-');
   return format.replace('YYYY', year).replace('MM', month).replace('DD', day);

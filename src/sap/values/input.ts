@@ -2,25 +2,24 @@ import Big from 'big.js';
 import { Batch } from '../batch.ts';
 import type { Driver } from '../driver.ts';
 import { SapError } from '../errors.ts';
-import { parseDate } from './date.ts';
+import { isIsoDate } from './date.ts';
 import { decimalOfNumber, hasSeparator } from './decimal.ts';
+
+export const SETTINGS = {
+  decimal: { setting: 'decimal notation', flag: '--decimal-notation', example: 'an amount with decimals' },
+  date: { setting: 'date format', flag: '--date-format', example: 'a date' },
+};
 
 /** A string is typed as it is; the others are put into the SAP user's notation. */
 export type Input = string | number | { decimal: string } | { date: string };
 
 export async function textToType(driver: Driver, input: Input): Promise<string> {
   if (typeof input === 'string') return input;
-  if (typeof input === 'object' && 'date' in input) {
-    if (!parseDate(input.date, 'YYYY-MM-DD'))
-      throw new SapError(`${JSON.stringify(input.date)} is not a date. Give it as YYYY-MM-DD.`);
-    return driver.notation.date.spell(input.date) ?? unknown('date format', '--date-format', 'a date');
-  }
+  if (typeof input === 'object' && 'date' in input)
+    return driver.notation.date.spell(checkedDate(input.date)) ?? unknown('date');
   const decimal = decimalOf(input);
   if (!driver.notation.decimal.spell(decimal)) await learnFromNumericFields(driver);
-  return (
-    driver.notation.decimal.spell(decimal) ??
-    unknown('decimal notation', '--decimal-notation', 'an amount with decimals')
-  );
+  return driver.notation.decimal.spell(decimal) ?? unknown('decimal');
 }
 
 /** Whether displayed text is this value. Text that can be read in two ways is neither. */
@@ -28,13 +27,18 @@ export async function showsValue(driver: Driver, text: string, wanted: Input): P
   if (typeof wanted === 'string') return text.trim() === wanted.trim();
   if (typeof wanted === 'object' && 'date' in wanted) {
     const readings = driver.notation.date.readings(text);
-    if (readings.length > 1) unknown('date format', '--date-format', 'a date');
-    return readings[0] === wanted.date;
+    if (readings.length > 1) unknown('date');
+    return readings[0] === checkedDate(wanted.date);
   }
   if (driver.notation.decimal.readings(text).length > 1) await learnFromNumericFields(driver);
   const [reading, other] = driver.notation.decimal.readings(text);
-  if (other) unknown('decimal notation', '--decimal-notation', 'an amount with decimals');
+  if (other) unknown('decimal');
   return reading !== undefined && new Big(reading).eq(decimalOf(wanted));
+}
+
+export function checkedDate(text: string): string {
+  if (isIsoDate(text)) return text.trim();
+  throw new SapError(`${JSON.stringify(text)} is not a date. Give it as YYYY-MM-DD.`);
 }
 
 export function decimalOf(input: number | { decimal: string }): string {
@@ -56,7 +60,8 @@ async function learnFromNumericFields(driver: Driver): Promise<void> {
   for (const { text, numerical } of candidates) if (numerical.optional?.flag) driver.notation.decimal.learn(text);
 }
 
-function unknown(setting: string, flag: string, example: string): never {
+function unknown(kind: keyof typeof SETTINGS): never {
+  const { setting, flag, example } = SETTINGS[kind];
   throw new SapError(
     `The SAP user's ${setting} is not known yet, and is not guessed. To settle it, read a table or screen that shows ${example}, or have the user start the server with ${flag} (SU3 > Defaults shows it). A string is taken as it is.`,
   );

@@ -107,7 +107,7 @@ function dataScreen(dialog: Dialog, stored: Values, views: number[], editable: b
         run: editable ? () => {} : undefined,
       },
       { code: 'NEXT', text: ['Next Screen', 'Nächstes Bild', '次画面'], menu: [GOTO], run: nextView },
-      { code: 'CHNG', text: ['Display Changes', 'Änderungen anzeigen', '変更照会'], menu: [ENVIRONMENT] },
+      { code: 'CHNG', text: DISPLAY_CHANGES, menu: [ENVIRONMENT], run: () => dialog.call(changeDocuments, 'MM04') },
     ],
     check: () => {
       mustBeIn('T006', UNITS, values, 'MARA-MEINS');
@@ -117,6 +117,18 @@ function dataScreen(dialog: Dialog, stored: Values, views: number[], editable: b
     body: tabStrip('TABSPR1', area(0, 27), tabs, current, (index) => (current = index)),
   });
 }
+
+const DISPLAY_CHANGES: Text = ['Display Changes', 'Änderungen anzeigen', '変更照会'];
+
+/** The material stays open behind it, with its unsaved input. */
+const changeDocuments: Dynpro = () => ({
+  program: 'RMMMCDOC',
+  number: 100,
+  title: DISPLAY_CHANGES,
+  subject: MATERIAL,
+  commands: [],
+  body: [],
+});
 
 function viewSelection(dialog: Dialog, open: (views: number[]) => void): Dynpro {
   const table = new TableControl(

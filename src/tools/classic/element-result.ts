@@ -1,6 +1,5 @@
 import { shownValue } from '../../sap/actions/fields.ts';
-import { type Element, isField } from '../../sap/screen/model.ts';
-import { isSwitch } from '../../sap/screen/ticks.ts';
+import { type Element, isField, isSwitch } from '../../sap/screen/model.ts';
 import type { Result } from './define.ts';
 
 const TEXT_LISTED = 200;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { isHtmlViewer, readPage } from '../../sap/screen/html.ts';
-import type { Element } from '../../sap/screen/model.ts';
+import { readPage } from '../../sap/screen/html.ts';
+import { type Element, isHtmlViewer } from '../../sap/screen/model.ts';
 import { readTicks } from '../../sap/screen/ticks.ts';
 import { json, tool } from '../tool.ts';
 import { classic, type Result } from './define.ts';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { askEntries, entriesOf } from '../../sap/actions/fields.ts';
 import { Batch } from '../../sap/batch.ts';
-import { isField } from '../../sap/screen/model.ts';
-import { isSwitch, readTicks } from '../../sap/screen/ticks.ts';
+import { isField, isSwitch } from '../../sap/screen/model.ts';
+import { readTicks } from '../../sap/screen/ticks.ts';
 import { classic } from './define.ts';
 import { shownText, typeOf } from './element-result.ts';
 import { elementAt, ofKind } from './ids.ts';

@@ -11,8 +11,7 @@ import {
   type Write,
 } from '../../sap/actions/fields.ts';
 import type { Driver } from '../../sap/driver.ts';
-import type { Element } from '../../sap/screen/model.ts';
-import { isSwitch } from '../../sap/screen/ticks.ts';
+import { type Element, isSwitch } from '../../sap/screen/model.ts';
 import { classic, SoftError } from './define.ts';
 import { activeElementAt, ofKind } from './ids.ts';
 

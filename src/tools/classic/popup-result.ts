@@ -2,9 +2,9 @@
 import { shownValue } from '../../sap/actions/fields.ts';
 import { Batch } from '../../sap/batch.ts';
 import type { Driver } from '../../sap/driver.ts';
-import { type Element, fieldValue } from '../../sap/screen/model.ts';
+import { type Element, fieldValue, isSwitch } from '../../sap/screen/model.ts';
 import { confirmButton, declines, type Popup } from '../../sap/screen/popup.ts';
-import { isSwitch, readTicks } from '../../sap/screen/ticks.ts';
+import { readTicks } from '../../sap/screen/ticks.ts';
 import type { Result } from './define.ts';
 import { elementResult, listSize, unlessEmpty } from './element-result.ts';
 
