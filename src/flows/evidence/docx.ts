@@ -1,3 +1,4 @@
+import { getHeapStatistics } from 'node:v8';
 import {
   BorderStyle,
   Document,
@@ -14,6 +15,7 @@ import {
   WidthType,
 } from 'docx';
 import sharp from 'sharp';
+import { FileError } from '../../files/errors.ts';
 import type { Block, Picture } from './model.ts';
 
 /** In twentieths of a point: A4 with side margins of 2 cm. */
@@ -21,6 +23,8 @@ const MARGIN = 1134;
 const TEXT_WIDTH = 11_906 - 2 * MARGIN;
 /** In pixels. Two pictures and their steps fit on a page. */
 const LARGEST = { width: 640, height: 370 };
+/** In bytes, with a margin. The library holds the whole document, several times over. */
+const HEAP_FOR = { line: 14_000, character: 20 };
 const LINE = { style: BorderStyle.SINGLE, size: 4, color: 'C5CED8' };
 const STYLES = {
   title: 'Title',
@@ -32,6 +36,10 @@ const STYLES = {
 };
 
 export async function docx(title: string, blocks: Block[]): Promise<Buffer> {
+  if (heapFor(blocks) > getHeapStatistics().total_available_size)
+    throw new FileError(
+      'This record is too large to become a .docx in the memory at hand. Give a file that ends in .html.',
+    );
   const children: (Paragraph | Table)[] = [];
   for (const [index, block] of blocks.entries()) {
     if (block.kind === 'picture') children.push(...(await figureOf(block)));
@@ -75,6 +83,21 @@ export async function docx(title: string, blocks: Block[]): Promise<Buffer> {
     ],
   });
   return Packer.toBuffer(document);
+}
+
+function heapFor(blocks: Block[]): number {
+  // A table is followed by a gap, and a picture by its caption.
+  const texts = blocks.flatMap((block) =>
+    block.kind === 'table'
+      ? ['', ...(block.head ?? []), ...block.rows.flat()]
+      : block.kind === 'picture'
+        ? ['', '', block.caption]
+        : block.text,
+  );
+  return texts.reduce(
+    (sum, text) => sum + text.split('\n').length * HEAP_FOR.line + text.length * HEAP_FOR.character,
+    0,
+  );
 }
 
 async function figureOf({ png, caption }: Picture): Promise<Paragraph[]> {

@@ -7,6 +7,8 @@ import { html } from './html.ts';
 import { layOut, summaryOf } from './layout.ts';
 import { Recording } from './record.ts';
 
+const QUICK_STEPS = 100;
+
 export interface Naming {
   title?: string;
   file?: string;
@@ -37,11 +39,30 @@ export class EvidenceFile extends Recording {
 
   /** Writes the file and ends the recording. After a failure it goes on. */
   async finish(): Promise<string[]> {
+    const receipt = await this.write(this.path ?? this.newPath('docx'));
+    this.environment.witness = undefined;
+    return receipt;
+  }
+
+  /** The server may be ended within seconds, which is too soon for a long .docx. */
+  async leave(): Promise<void> {
+    const isSlow = this.evidence(this.title).entries.length > QUICK_STEPS && !isHtml(this.path);
+    if (isSlow) await this.write(this.newPath('html'));
+    await (isSlow ? this.finish() : this.finishAnywhere());
+  }
+
+  /** For when nobody is left to choose another name. A page needs little memory. */
+  finishAnywhere(): Promise<string[]> {
+    return this.finish().catch(() => {
+      this.path = this.newPath('html');
+      return this.finish();
+    });
+  }
+
+  private async write(path: string): Promise<string[]> {
     const evidence = this.evidence(this.title);
-    const stamp = evidence.ended.toISOString().replace(/[:.]/g, '-');
-    const path = this.path ?? outputPath(`evidence-${stamp}.docx`, this.folder);
     const blocks = layOut(evidence);
-    const parts = /\.html$/i.test(path)
+    const parts = isHtml(path)
       ? html(this.title, blocks)
       : [await (await import('./docx.ts')).docx(this.title, blocks)];
     const hash = createHash('sha256');
@@ -51,21 +72,16 @@ export class EvidenceFile extends Recording {
         if (!stream.write(part)) await once(stream, 'drain');
       }
     });
-    this.environment.witness = undefined;
     const sha256 = hash.digest('hex');
     await this.environment.audit.note({ event: 'evidence', file: path, sha256 });
     return [`Wrote ${path}: ${summaryOf(evidence.entries)}.`, ...evidence.limits, `SHA-256: ${sha256}`];
   }
 
-  async leave(): Promise<void> {
-    await this.finishAnywhere();
+  private newPath(format: 'docx' | 'html'): string {
+    return outputPath(`evidence-${new Date().toISOString().replace(/[:.]/g, '-')}.${format}`, this.folder);
   }
+}
 
-  /** For when nobody is left to choose another name. */
-  finishAnywhere(): Promise<string[]> {
-    return this.finish().catch(() => {
-      this.path = undefined;
-      return this.finish();
-    });
-  }
+function isHtml(path = ''): boolean {
+  return /\.html$/i.test(path);
 }

@@ -1,6 +1,7 @@
 // What the document says, in the order in which an auditor asks: where and when, what changed and who agreed, how.
 import manifest from '../../../package.json' with { type: 'json' };
 import type { Answer, Change } from '../../work/question.ts';
+import { count } from '../plan-text.ts';
 import { type Block, type Decision, type Entry, type Evidence, shown } from './model.ts';
 
 const ANSWERS: Record<Answer, string> = {
@@ -102,8 +103,7 @@ export function summaryOf(entries: Entry[]): string {
   const commits = entries.filter(({ commit }) => commit);
   const approved = commits.filter(({ decision }) => decision?.answer === 'approved').length;
   const pictures = entries.reduce((sum, { pictures }) => sum + pictures.length, 0);
-  const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-  return `${counted(entries.length, 'step')}, ${counted(pictures, 'picture')}, ${counted(approved, 'commit')} approved, ${commits.length - approved} not approved`;
+  return `${count(entries.length, 'step')}, ${count(pictures, 'picture')}, ${count(approved, 'commit')} approved, ${commits.length - approved} not approved`;
 }
 
 function questionsOf(entries: (Entry & { number: string })[]): Block[] {

@@ -15,6 +15,7 @@ import { answerOf, isSame, placeIn, titleOf, viewOf } from './screens.ts';
 
 const MOST_ENTRIES = 5000;
 const MOST_VALUES = 50_000;
+const MOST_CHARACTERS = 10_000_000;
 const WITHHELD = 'The policy blocks this transaction, so its screen is withheld.';
 /** The rest of a question shows values to the person, masked ones included. */
 const PLAN_TERM = /^(Flow|File|SHA-256|Batch|Accepted warnings): /;
@@ -36,6 +37,7 @@ export abstract class Recording implements Witness {
   private readonly subjects = new WeakMap<Driver, string>();
   private readonly album = new Album();
   private values = 0;
+  private characters = 0;
   private fullSince?: Date;
   /** A call that stops at it gets no entry of its own. */
   private lastProblem?: string;
@@ -74,14 +76,13 @@ export abstract class Recording implements Witness {
   }
 
   entered(driver: Driver, change: Change): void {
-    this.values++;
-    this.inputOf(driver).values.push(masked(change));
+    if (this.hasRoomFor(`${change.before}${change.after}`)) this.inputOf(driver).values.push(masked(change));
   }
 
   checked(driver: Driver, what: string, targets: string[]): void {
     const fields = targets.flatMap((target) => driver.targets.all(target, READABLE));
     const lines = fields.map((field): [string, string] => [field.label || field.name, shown(shownValue(field))]);
-    this.add(`${what} on the screen`, driver).facts.push(...lines);
+    if (lines.every(([, value]) => this.hasRoomFor(value))) this.add(`${what} on the screen`, driver).facts = lines;
   }
 
   answered({ message, commit }: Question, { answer, channel }: Response, driver?: Driver): void {
@@ -155,14 +156,19 @@ export abstract class Recording implements Witness {
       await this.album.take(driver, entry, `${when}: ${driver.screen.title}`, isImportant);
   }
 
+  private hasRoomFor(value: string): boolean {
+    if (++this.values > MOST_VALUES || (this.characters += value.length) > MOST_CHARACTERS)
+      this.fullSince ??= new Date();
+    return !this.fullSince;
+  }
+
   private inputOf(driver: Driver): Entry {
     return (this.threadOf(driver).input ??= this.add('Input', driver));
   }
 
   private add(title: string, driver?: Driver): Entry {
     const entry: Entry = { at: new Date(), title, values: [], facts: [], pictures: [] };
-    if (this.fullSince || this.entries.length >= MOST_ENTRIES || this.values >= MOST_VALUES)
-      this.fullSince ??= entry.at;
+    if (this.fullSince || this.entries.length >= MOST_ENTRIES) this.fullSince ??= entry.at;
     else this.entries.push(entry);
     entry.subject = driver && this.subjects.get(driver);
     const { identity, target } = driver?.session ?? {};
