@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { discardUnfinished, outputPath, writeWhole } from '../../src/files/output.ts';
-import { emptyFolder } from './folder.ts';
+import { scratchFolder } from '../support/server.ts';
 
 vi.mock('node:fs', async (original) => {
   const fs = await original<typeof import('node:fs')>();
@@ -17,7 +17,7 @@ const refuse = () => {
 let folder: string;
 let path: string;
 beforeEach(() => {
-  folder = emptyFolder();
+  folder = scratchFolder();
   path = join(folder, 'items.csv');
 });
 afterEach(() => {

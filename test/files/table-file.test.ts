@@ -5,7 +5,7 @@ import { setImmediate, setTimeout } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
 import { headers } from '../../src/files/headers.ts';
 import { tableFormat, writeTable } from '../../src/files/table-file.ts';
-import { emptyFolder } from './folder.ts';
+import { scratchFolder } from '../support/server.ts';
 import { columnsFor, tableOf } from './tables.ts';
 
 vi.mock('node:fs', async (original) => {
@@ -44,7 +44,7 @@ test('empty and repeated titles are made distinct', () => {
 
 describe.each(['xlsx', 'csv', 'jsonl'])('.%s', (extension) => {
   test.each([0, 20])('rows that fail after %i pages leave no file', async (pages) => {
-    const folder = emptyFolder();
+    const folder = scratchFolder();
     const cancelled = new DOMException('Cancelled', 'AbortError');
     async function* rows() {
       for (let page = 0; page < pages; page++) yield noise(page);
@@ -56,7 +56,7 @@ describe.each(['xlsx', 'csv', 'jsonl'])('.%s', (extension) => {
   });
 
   test('a row of the wrong length is refused, and the source is closed first', async () => {
-    const folder = emptyFolder();
+    const folder = scratchFolder();
     let closed = false;
     async function* rows() {
       try {
@@ -73,7 +73,7 @@ describe.each(['xlsx', 'csv', 'jsonl'])('.%s', (extension) => {
   });
 
   test('pages are pulled no faster than they reach the disk', async () => {
-    const folder = emptyFolder();
+    const folder = scratchFolder();
     let onDisk = 0;
     async function* rows() {
       for (let page = 0; page < 100; page++) yield noise(page);
@@ -85,7 +85,7 @@ describe.each(['xlsx', 'csv', 'jsonl'])('.%s', (extension) => {
   });
 
   test('a full disk leaves no file, and the source is closed first', async () => {
-    const folder = emptyFolder();
+    const folder = scratchFolder();
     const diskFull = new Error('ENOSPC');
     let pages = 0;
     let closed = false;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { type Cell, type Column, type Table, writeTable } from '../../src/files/table-file.ts';
-import { emptyFolder } from './folder.ts';
+import { scratchFolder } from '../support/server.ts';
 
 export const columnsFor = (count: number): Column[] =>
   Array.from({ length: count }, (_, index) => ({ name: `C${index}`, title: `Title ${index}` }));
@@ -15,7 +15,7 @@ export function tableOf(rows: Cell[][], columns = columnsFor(rows[0].length)): T
 
 /** Writes the table to a folder that lasts for the current test, and returns the path. */
 export async function written(extension: string, table: Table) {
-  const path = join(emptyFolder(), `items.${extension}`);
+  const path = join(scratchFolder(), `items.${extension}`);
   await writeTable(path, table);
   return path;
 }

@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { plainText, type TypedCell } from '../../src/files/table.ts';
 import { type Cell, type Table, writeTable } from '../../src/files/table-file.ts';
 import { libreOfficeMissing, libreOfficeRows, readWorkbook } from '../support/spreadsheets.ts';
-import { emptyFolder } from './folder.ts';
+import { scratchFolder } from '../support/server.ts';
 import { anyText, columnsFor, seeded, tableOf, textRows, written } from './tables.ts';
 
 /** Each cell, and how a spreadsheet shows it. */
@@ -76,7 +76,7 @@ test('the receipt is taken after the last page', async () => {
 });
 
 test('a receipt that fails leaves no file', async () => {
-  const folder = emptyFolder();
+  const folder = scratchFolder();
   const receipt = () => {
     throw new Error('sums differ');
   };

@@ -157,14 +157,8 @@ test('the cursor is kept where it picks something, and namesakes keep their IDs'
   expect(byPosition).toEqual([3]);
 });
 
-test.each([
-  [' '.repeat(3e6), /larger than 2 MB/],
-  ['x\n'.repeat(5001), /more than 5000 statements/],
-  ['Do\n'.repeat(200), /nested too deeply at line 101/],
-  [script(...Array(501).fill('wnd[0]/usr/btnA press')), /line 501 .* 500 steps/],
-  ['a\0b\0', /not a text file/],
-])('refuses past a limit: %#', (text, cause) => {
-  expect(() => importScript(Buffer.from(text))).toThrow(cause);
+test('refuses what is not text', () => {
+  expect(() => importScript(Buffer.from('a\0b\0'))).toThrow('not a text file');
 });
 
 test('long lines and values that double are got through', () => {

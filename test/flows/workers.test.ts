@@ -183,6 +183,31 @@ describe.runIf(process.platform === 'linux')('workers', { timeout: 400_000 }, ()
     expect(audit.entries('worker_order')).toMatchObject([{ worker: 'a', flow: 'rename', batch: 'january', rows: 2 }]);
   });
 
+  test('an order that is too long, or numbers two rows alike, is refused', async () => {
+    const { cloud, start, run } = await startAgent();
+    const a = computer(cloud, 'a', ['--demo']);
+    Object.assign(a.env, { NODE_OPTIONS: '--max-old-space-size=192' });
+    expect(await a.approve(['--hours', '2161'])).toMatchObject({ output: expect.stringContaining('2160 at most') });
+    const [values] = renameRows([1]);
+    const orders = [numbers(1001), [1, 1]].map((list) => ({
+      desktop: 'a',
+      rows: list.map((row) => ({ row, values })),
+    }));
+    const ids = orders.map(() => start({ desktops: ['a'], rows: [values] }));
+    for (const [index, { wire }] of cloud.executions.runs.entries()) {
+      await vi.waitFor(() => expect(wire.status).toBe('paused'), PATIENT);
+      Object.assign(wire.sharedState.sapwright, { orders: [orders[index]] });
+    }
+    a.start();
+    expect((await ended(cloud, ids[0])).output.problems).toEqual([expect.stringContaining('<=1000 items')]);
+    expect((await ended(cloud, ids[1])).output.problems).toEqual([expect.stringContaining('the same number')]);
+    for (const [rows, cause] of [
+      [renameRows(numbers(1001)), '1000'],
+      [[{ Material: 'x'.repeat(150_000) }], 'pass 150000 bytes'],
+    ])
+      expect(JSON.stringify((await run({ desktops: ['a'], rows })).error)).toContain(cause);
+  });
+
   test('a logon that fails ends the worker, and leaves the order open', async () => {
     const { cloud, start } = await startAgent();
     const a = computer(cloud, 'a', ['--demo']);

@@ -1,9 +1,8 @@
 import { crc32 } from 'node:zlib';
 import { SaxesParser } from 'saxes';
 import { type Entry, fromBufferPromise, type ZipFile } from 'yauzl';
-import { LIMITS, pastLimit } from './model.ts';
+import { checkLength, checkUnpacked, counted, LIMITS, pastLimit } from './model.ts';
 
-const MOST_PARTS = 10_000;
 const DEEPEST_XML = 100;
 
 export type Attributes = Record<string, string | undefined>;
@@ -26,7 +25,7 @@ export class Archive {
 
   static async open(bytes: Buffer): Promise<Archive> {
     const zip = await fromBufferPromise(bytes);
-    if (zip.entryCount > MOST_PARTS) throw pastLimit(`It has more than ${MOST_PARTS} parts`);
+    checkParts(zip.entryCount);
     const parts = new Map<string, Entry>();
     let size = 0;
     // yauzl stops an entry that turns out larger than it claims.
@@ -34,8 +33,7 @@ export class Archive {
       parts.set(entry.fileName.toLowerCase(), entry);
       size += entry.uncompressedSize;
     }
-    if (size > LIMITS.unpackedMegabytes * 2 ** 20)
-      throw pastLimit(`It unpacks to more than ${LIMITS.unpackedMegabytes} MB`);
+    checkUnpacked(size);
     return new Archive(zip, parts);
   }
 
@@ -43,15 +41,24 @@ export class Archive {
     return this.parts.has(part.toLowerCase());
   }
 
+  sizeOf(part: string): number {
+    return this.parts.get(part.toLowerCase())?.uncompressedSize ?? 0;
+  }
+
   async read(part: string, visitor: XmlVisitor): Promise<void> {
     const entry = this.parts.get(part.toLowerCase());
     if (!entry) throw new Error(`${part} is missing`);
-    const parser = parserFor(visitor);
+    // The parser holds all that has come since the last tag.
+    let held = 0;
+    const parser = parserFor(visitor, () => (held = 0));
     const decoder = new TextDecoder('utf-8', { fatal: true });
     let checksum = 0;
     for await (const chunk of await this.zip.openReadStreamPromise(entry)) {
       checksum = crc32(chunk, checksum);
-      parser.write(decoder.decode(chunk, { stream: true }));
+      const text = decoder.decode(chunk, { stream: true });
+      held += text.length;
+      parser.write(text);
+      checkLength(held);
       if (visitor.hasEnough?.()) return;
     }
     if (checksum !== entry.crc32) throw new Error(`${part} fails its checksum`);
@@ -59,15 +66,20 @@ export class Archive {
   }
 }
 
+export function checkParts(count: number): void {
+  if (count > LIMITS.parts) throw pastLimit(`It has more than ${counted(LIMITS.parts)} parts`);
+}
+
 export function isOn(attribute: string | undefined): boolean {
   return attribute === '1' || attribute === 'true';
 }
 
-function parserFor(visitor: XmlVisitor): SaxesParser {
+function parserFor(visitor: XmlVisitor, onTag: () => void): SaxesParser {
   const parser = new SaxesParser({ position: false });
   const path: string[] = [];
   const onText = (text: string): void => visitor.text?.(text, path);
   parser.on('opentag', ({ name, attributes }) => {
+    onTag();
     const local = name.slice(name.indexOf(':') + 1);
     if (path.push(local) > DEEPEST_XML) throw new Error(`XML is nested more than ${DEEPEST_XML} deep`);
     visitor.open?.(local, attributes as Attributes, path);

@@ -3,10 +3,11 @@ import { FileError } from '../errors.ts';
 import { decodeText } from '../text.ts';
 import { type Header, headerOf, noHeader } from './header.ts';
 import {
+  checkExtent,
+  checkLength,
   errorCell,
   isFilled,
   LIMITS,
-  pastLimit,
   quoted,
   type RawCell,
   type RawRow,
@@ -29,6 +30,9 @@ const DIALECT: Options = {
   relax_column_count: true,
   skip_empty_lines: true,
   trim: true,
+  // These keep a row from filling the memory before it is checked. A character takes up to three bytes.
+  ignore_last_delimiters: LIMITS.columns + 1,
+  max_record_size: 3 * LIMITS.rowCharacters,
 };
 
 /** For trying a separator that may be wrong on the first lines. */
@@ -50,9 +54,11 @@ export function readCsv(bytes: Buffer, options: SheetOptions, records: Records):
     return null;
   };
   try {
-    parse(text, { ...DIALECT, delimiter: separator ?? separatorOf(text, options.columns), on_record: take });
+    const delimiter = separator ?? separatorOf(text, options.columns);
+    parse(text, { ...DIALECT, delimiter, to: options.lastRow, on_record: take });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
+    if (error.code === 'CSV_MAX_RECORD_SIZE') checkLength(Number.POSITIVE_INFINITY);
     const row = Number(error.records) + Number(error.empty_lines) + 1;
     throw new FileError(
       `Row ${row} has a stray or unclosed quote. Put such a value in quotes, and double those in it.`,
@@ -93,8 +99,8 @@ function separatorOf(text: string, columns: string[]): string | string[] {
 }
 
 function rowOf(fields: string[], number: number): RawRow {
-  if (fields.length > LIMITS.columns)
-    throw pastLimit(`Row ${number} has more than ${LIMITS.columns.toLocaleString('en-US')} columns`);
+  checkExtent(number, fields.length);
+  checkLength(fields.reduce((sum, { length }) => sum + length, 0));
   return { number, cells: fields.map(cellOf) };
 }
 

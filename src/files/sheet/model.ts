@@ -48,7 +48,7 @@ export type RawCell = SheetCell | { type: 'error'; problem: string };
 /** A row as a file format gives it. */
 export interface RawRow {
   number: number;
-  /** May have holes. */
+  /** May have holes, and thousands of them. */
   cells: (RawCell | undefined)[];
   hidden?: boolean;
   /** It has a formula that sums the cells above. */
@@ -57,11 +57,19 @@ export interface RawRow {
 
 export const LIMITS = {
   rows: 50_000,
+  /** These two are Excel's own, and count empty cells too. */
+  lastRow: 1_048_576,
   columns: 16_384,
+  rowCharacters: 1_000_000,
+  /** In the header and the wanted columns. */
+  keptCharacters: 60_000_000,
   /** How many filled rows are searched for the header. */
   headerRows: 100,
   fileMegabytes: 50,
   unpackedMegabytes: 250,
+  parts: 10_000,
+  styles: 100_000,
+  texts: 5_000_000,
 };
 
 export const BLANK = { type: 'blank' } as const;
@@ -81,6 +89,26 @@ export function isFilled(cell: RawCell | undefined): cell is RawCell {
 
 export function pastLimit(what: string): FileError {
   return new FileError(`${what}, which is the limit. Split the file, or copy the data into a new one.`);
+}
+
+export function checkUnpacked(bytes: number): void {
+  if (bytes > LIMITS.unpackedMegabytes * 2 ** 20)
+    throw pastLimit(`It unpacks to more than ${LIMITS.unpackedMegabytes} MB`);
+}
+
+export function checkLength(characters: number): void {
+  if (characters > LIMITS.rowCharacters)
+    throw pastLimit(`A row has more than ${counted(LIMITS.rowCharacters)} characters`);
+}
+
+/** `columns` is how many the row has so far. */
+export function checkExtent(row: number, columns: number): void {
+  if (row > LIMITS.lastRow) throw pastLimit(`It goes on past row ${counted(LIMITS.lastRow)}`);
+  if (columns > LIMITS.columns) throw pastLimit(`Row ${row} has more than ${counted(LIMITS.columns)} columns`);
+}
+
+export function counted(number: number): string {
+  return number.toLocaleString('en-US');
 }
 
 /** The first few, and how many more there are. */

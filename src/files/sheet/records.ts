@@ -3,6 +3,7 @@ import { columnLetters, parseAddress } from './address.ts';
 import { checkUnique, type Header, headerOf, keyOf, nameOf, noHeader } from './header.ts';
 import {
   BLANK,
+  counted,
   isFilled,
   LIMITS,
   listed,
@@ -28,6 +29,7 @@ export class Records {
   private readonly problems: string[] = [];
   private readonly wantedKeys: Set<string>;
   private count = 0;
+  private characters = 0;
   private lastFilled = 0;
 
   constructor(private readonly options: SheetOptions) {
@@ -35,8 +37,11 @@ export class Records {
   }
 
   add(row: RawRow): void {
-    if (row.number > (this.options.lastRow ?? Number.POSITIVE_INFINITY) || !row.cells.some(isFilled)) return;
-    if (this.header) this.addRecord(row, this.header);
+    if (row.number > (this.options.lastRow ?? Number.POSITIVE_INFINITY)) return;
+    // Unlike the array's own methods, this does not visit each hole.
+    const filled = Object.values(row.cells).filter(isFilled);
+    if (filled.length === 0) return;
+    if (this.header) this.addRecord(row, filled, this.header);
     else this.tryAsHeader(row);
     this.lastFilled = row.number;
   }
@@ -71,34 +76,43 @@ export class Records {
 
   private tryAsHeader(row: RawRow): void {
     const header = headerOf(row, this.options.columns);
+    header.names = header.names.map((name) => this.keep(name));
     if (header.missing.length === 0) {
       checkUnique(header);
       this.header = header;
     } else if (this.candidates.push(header) >= LIMITS.headerRows) throw noHeader(this.candidates);
   }
 
-  private addRecord(row: RawRow, header: Header): void {
+  private addRecord(row: RawRow, filled: RawCell[], header: Header): void {
     const { number } = row;
-    if (++this.count > LIMITS.rows) throw pastLimit(`It has more than ${LIMITS.rows.toLocaleString('en-US')} rows`);
+    if (++this.count > LIMITS.rows) throw pastLimit(`It has more than ${counted(LIMITS.rows)} rows`);
     if (this.repeatsHeader(row, header)) return;
     const wanted = [...header.places].map(([name, column]) => ({ name, column, cell: row.cells[column] ?? BLANK }));
     if (!wanted.some(({ cell }) => isFilled(cell))) return;
     if (row.hidden) this.hidden.push(number);
     if (row.hidden && this.options.hidden === 'skip') return;
 
-    const remark = this.options.lastRow === undefined && this.asRemark(row, header);
+    const remark = this.options.lastRow === undefined && this.asRemark(row, filled, header);
     if (remark) {
       this.problems.push(
         `Row ${number} looks like ${remark}, not a record. Remove it, or set lastRow to the last row that counts.`,
       );
     }
     const cells = wanted.flatMap(({ name, column, cell }) => {
+      if (cell.type === 'text') cell.text = this.keep(cell.text);
       if (cell.type !== 'error') return [[name, cell] as const];
       this.problems.push(`Cell ${columnLetters(column)}${number} (${name}) ${cell.problem}.`);
       return [];
     });
     if (this.rows.has(number)) throw new FileError(`Row ${number} is there twice. Open the file and save it again.`);
     this.rows.set(number, { number, cells: Object.fromEntries(cells) });
+  }
+
+  /** A copy, since a piece of a longer text would keep all of that in memory. */
+  private keep(text: string): string {
+    if ((this.characters += text.length) > LIMITS.keptCharacters)
+      throw pastLimit(`The columns to read hold more than ${counted(LIMITS.keptCharacters)} characters`);
+    return ` ${text}`.slice(1);
   }
 
   /** As on each page of a printed list. */
@@ -116,8 +130,7 @@ export class Records {
   }
 
   /** Never dropped unasked: a vendor can be called Total. */
-  private asRemark({ number, cells, totals }: RawRow, header: Header): string | undefined {
-    const filled = cells.filter(isFilled);
+  private asRemark({ number, totals }: RawRow, filled: RawCell[], header: Header): string | undefined {
     const label = nameOf(filled[0]);
     if (totals || TOTAL.test(label)) return 'a total';
     if (filled.every((cell) => cell.type === 'text' && !/[\p{L}\p{N}]/u.test(cell.text))) return 'units or a rule';

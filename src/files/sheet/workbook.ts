@@ -1,12 +1,14 @@
 import { posix } from 'node:path';
 import { FileError } from '../errors.ts';
-import { type Archive, isOn } from './archive.ts';
+import { type Archive, checkParts, isOn } from './archive.ts';
+import { counted, LIMITS, pastLimit } from './model.ts';
 import { builtInFormat, type NumberFormat, numberFormat } from './numbers.ts';
+import { SharedStrings } from './strings.ts';
 
 /** What a worksheet's cells refer to. */
 export interface Workbook {
   worksheets: { name: string; part: string; hidden: boolean }[];
-  strings: string[];
+  strings: SharedStrings;
   /** By style. */
   formats: NumberFormat[];
   date1904: boolean;
@@ -29,11 +31,13 @@ export async function readWorkbook(archive: Archive): Promise<Workbook> {
   const [strings, styles] = [partOf('sharedStrings'), partOf('styles')];
   const workbook: Workbook = {
     worksheets: [],
-    strings: strings ? await readStrings(archive, strings) : [],
+    strings: new SharedStrings(),
     formats: styles ? await readFormats(archive, styles) : [],
     date1904: false,
     uncalculated: false,
   };
+  if (strings) await workbook.strings.read(archive, strings);
+  const parts = new Set<string>();
   await archive.read(main, {
     open(name, attributes, path) {
       // An extension has a workbookPr of its own.
@@ -43,22 +47,14 @@ export async function readWorkbook(archive: Archive): Promise<Workbook> {
       const [, id] = Object.entries(attributes).find(([key]) => key.endsWith(':id')) ?? [];
       const relation = relations.find((relation) => relation.id === id);
       if (!relation) throw new Error(`the worksheet ${attributes.name} is missing`);
+      if (parts.has(relation.part)) throw new Error(`${relation.part} is several worksheets`);
+      parts.add(relation.part);
       const hidden = (attributes.state ?? 'visible') !== 'visible';
       if (relation.kind === 'worksheet')
         workbook.worksheets.push({ name: attributes.name ?? '', part: relation.part, hidden });
     },
   });
   return workbook;
-}
-
-/** Whether this is part of a string's text, and not of the reading aid that Japanese Excel adds to it. */
-export function isStringText(path: string[]): boolean {
-  return path.at(-1) === 't' && path.at(-2) !== 'rPh';
-}
-
-/** What XML cannot carry is written as _xHHHH_. */
-export function unescaped(text: string): string {
-  return text.replace(/_x([\da-fA-F]{4})_/g, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
 }
 
 async function relationsOf(archive: Archive, source: string): Promise<Relation[]> {
@@ -69,26 +65,10 @@ async function relationsOf(archive: Archive, source: string): Promise<Relation[]
   await archive.read(list, {
     open(_, { Id: id, Type: type = '', Target: target = '' }) {
       const part = target.startsWith('/') ? target.slice(1) : posix.join(dir, target);
-      relations.push({ id, kind: posix.basename(type), part });
+      checkParts(relations.push({ id, kind: posix.basename(type), part }));
     },
   });
   return relations;
-}
-
-async function readStrings(archive: Archive, part: string): Promise<string[]> {
-  const strings: string[] = [];
-  let current = '';
-  await archive.read(part, {
-    text(text, path) {
-      if (isStringText(path)) current += text;
-    },
-    close(name) {
-      if (name !== 'si') return;
-      strings.push(unescaped(current));
-      current = '';
-    },
-  });
-  return strings;
 }
 
 async function readFormats(archive: Archive, part: string): Promise<NumberFormat[]> {
@@ -98,6 +78,7 @@ async function readFormats(archive: Archive, part: string): Promise<NumberFormat
     open(_, { numFmtId = '0', formatCode = '' }, path) {
       if (path.at(-2) === 'numFmts') own.set(Number(numFmtId), formatCode);
       if (path.at(-2) === 'cellXfs') ids.push(Number(numFmtId));
+      if (own.size + ids.length > LIMITS.styles) throw pastLimit(`It has more than ${counted(LIMITS.styles)} styles`);
     },
   });
   const byId = new Map([...new Set(ids)].map((id) => [id, numberFormat(own.get(id) ?? builtInFormat(id))]));

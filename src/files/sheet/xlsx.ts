@@ -2,10 +2,22 @@ import { FileError } from '../errors.ts';
 import { parseAddress } from './address.ts';
 import { Archive, type Attributes, isOn, type XmlVisitor } from './archive.ts';
 import { keyOf } from './header.ts';
-import { BLANK, errorCell, isFilled, LIMITS, listed, quoted, type RawCell, type RawRow, textCell } from './model.ts';
+import {
+  BLANK,
+  checkExtent,
+  checkLength,
+  errorCell,
+  isFilled,
+  listed,
+  quoted,
+  type RawCell,
+  type RawRow,
+  textCell,
+} from './model.ts';
 import { isoCell, numberCell, numberFormat } from './numbers.ts';
 import type { Records } from './records.ts';
-import { isStringText, readWorkbook, unescaped, type Workbook } from './workbook.ts';
+import { isStringText, unescaped } from './strings.ts';
+import { readWorkbook, type Workbook } from './workbook.ts';
 
 const GENERAL = numberFormat('General');
 /** A sum down one column, or over a column of an Excel table. */
@@ -48,8 +60,9 @@ async function onlyFilled(archive: Archive, workbook: Workbook): Promise<Workshe
   const filled: Worksheet[] = [];
   for (const worksheet of workbook.worksheets) {
     let found = false;
-    const reader = rowReader(workbook, ({ cells }) => (found ||= cells.some(isFilled)));
-    await archive.read(worksheet.part, { ...reader, hasEnough: () => found });
+    const reader = rowReader(workbook, () => (found = true));
+    const close = (name: string): void => (found ? undefined : reader.close?.(name));
+    await archive.read(worksheet.part, { ...reader, close, hasEnough: () => found });
     if (found) filled.push(worksheet);
   }
   const [only, other] = filled;
@@ -63,21 +76,24 @@ function namesOf(worksheets: Worksheet[]): string {
   return listed(names, ', ', 40);
 }
 
+/** Passes on the rows that hold anything. */
 function rowReader(workbook: Workbook, onRow: (row: RawRow) => void, onMerged?: (range: string) => void): XmlVisitor {
   let row: RawRow = { number: 0, cells: [] };
   let cell: StoredCell = { attributes: {} };
   // A row or cell without an address follows the one before.
   let column = -1;
+  let characters = 0;
   return {
     open(name, attributes, path) {
       if (name === 'row' && path.at(-2) === 'sheetData') {
         const hidden = isOn(attributes.hidden) || Number(attributes.ht) === 0;
         row = { number: Number(attributes.r ?? row.number + 1), cells: [], hidden };
-        column = -1;
+        [column, characters] = [-1, 0];
+        checkExtent(row.number, 0);
       } else if (name === 'c') {
         cell = { attributes };
         column = attributes.r ? parseAddress(attributes.r).column : column + 1;
-        if (column >= LIMITS.columns) throw new Error(`row ${row.number} has more than ${LIMITS.columns} columns`);
+        checkExtent(row.number, column + 1);
       } else if (name === 'f') cell.formula = '';
       else if (name === 'v') cell.value = '';
       else if (name === 'mergeCell') onMerged?.(attributes.ref ?? '');
@@ -85,10 +101,13 @@ function rowReader(workbook: Workbook, onRow: (row: RawRow) => void, onMerged?: 
     text(text, path) {
       if (path.at(-1) === 'v' || isStringText(path)) cell.value = (cell.value ?? '') + text;
       else if (path.at(-1) === 'f') cell.formula += text;
+      checkLength((cell.value?.length ?? 0) + (cell.formula?.length ?? 0));
     },
     close(name) {
       if (name === 'c') {
-        row.cells[column] = cellOf(cell, workbook);
+        const read = cellOf(cell, workbook);
+        if (read.type === 'text') checkLength((characters += read.text.length));
+        if (isFilled(read)) row.cells[column] = read;
         if (cell.formula) row.totals ||= sumsAbove(cell.formula, row.number);
       } else if (name === 'row' && row.cells.length > 0) {
         onRow(row);
@@ -118,11 +137,8 @@ function cellOf(
   switch (type) {
     case 'n':
       return numberCell(value, format, workbook.date1904);
-    case 's': {
-      const text = workbook.strings[Number(value)];
-      if (text === undefined) throw new Error(`text ${value} is missing`);
-      return textCell(text);
-    }
+    case 's':
+      return textCell(workbook.strings.at(Number(value)));
     case 'b':
       return { type: 'boolean', value: isOn(value) };
     case 'd':

@@ -1,4 +1,5 @@
 import { FileError } from '../errors.ts';
+import { columnLetters } from '../sheet/address.ts';
 import { type Cell, plainText } from '../table.ts';
 import { excelNumber } from './numbers.ts';
 import { style } from './styles.ts';
@@ -79,8 +80,4 @@ function cellWidth(cell: Cell): number {
   if (cell === null) return amount;
   if (typeof cell !== 'object') return String(cell).length;
   return 'decimal' in cell ? Math.max(amount, Math.ceil((cell.decimal.length * 4) / 3)) : plainText(cell).length;
-}
-
-function columnLetters(index: number): string {
-  return (index < 26 ? '' : columnLetters(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
 }

@@ -36,7 +36,7 @@ export function importScript(bytes: Buffer, encoding?: string): Imported {
   const text = decodeText(bytes, encoding);
   if (text.includes('\0'))
     throw new FileError('It is not a text file. If it is UTF-16, set sheet.encoding to utf-16le.');
-  const statements = statementsOf(text);
+  const statements = statementsOf(text, MOST_STATEMENTS);
   if (statements.length > MOST_STATEMENTS)
     throw new FileError(`It has more than ${MOST_STATEMENTS} statements, which is the limit. Split it.`);
   const script = new Script();

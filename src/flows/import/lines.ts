@@ -15,7 +15,8 @@ export interface Statement {
 const TOKEN =
   /[^\S\r\n]+|'[^\r\n]*|rem\b[^\r\n]*|(?<end>(?:_[^\S\r\n]*)?(?:\r\n?|\n))|"(?<string>(?:[^"\r\n]|"")*)(?<closed>")?|(?<number>\d+)|(?<word>[a-z]\w*)|(?<sign>.)/gisu;
 
-export function statementsOf(script: string): Statement[] {
+/** Stops at the first statement past `most`. */
+export function statementsOf(script: string, most: number): Statement[] {
   const statements: Statement[] = [];
   let tokens: Token[] = [];
   let line = 1;
@@ -23,6 +24,7 @@ export function statementsOf(script: string): Statement[] {
     if (tokens.push({ kind, text }) === 1) statements.push({ line, tokens });
   };
   for (const match of script.matchAll(TOKEN)) {
+    if (statements.length > most) break;
     const { end, string, closed, number, word, sign } = match.groups ?? {};
     if (end) line++;
     // All that follows "If … Then" on its line depends on it, colons included.

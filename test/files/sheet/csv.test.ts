@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, truncateSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
 import fc from 'fast-check';
@@ -80,16 +80,11 @@ test.each([
   expect(await refusal(csv(content), options)).toMatch(cause);
 });
 
-test('refuses what is missing or past a limit', async () => {
-  const full = `Material,Plant\n${'A,1\n'.repeat(50_000)}`;
-  expect(await read(full)).toHaveLength(50_000);
-  const path = csv(`${full}A,1`);
-  expect(await refusal(path)).toContain('more than 50,000 rows');
+test('reads 50,000 rows, and refuses what is no file', async () => {
+  const path = csv(`Material,Plant\n${'A,1\n'.repeat(50_000)}`);
+  expect((await readSheet(path, { columns })).rows).toHaveLength(50_000);
   expect(await refusal(`${path}.gone`)).toContain('There is no file');
   expect(await refusal(dirname(path))).toContain('not a file');
-  truncateSync(path, 51 * 2 ** 20);
-  expect(await refusal(path)).toContain('larger than 50 MB');
-  expect(await refusal(csv(`${SAMPLE}${','.repeat(20_000)}`))).toContain('more than 16,384 columns');
 });
 
 test('any text comes back, with any separator', () =>

@@ -1,15 +1,15 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { strToU8, zipSync } from 'fflate';
+import { zipSync } from 'fflate';
 import { expect } from 'vitest';
 import { FileError } from '../../../src/files/errors.ts';
 import { readSheet, type Sheet } from '../../../src/files/sheet/index.ts';
-import { emptyFolder } from '../folder.ts';
+import { scratchFolder } from '../../support/server.ts';
 
 export const columns = ['Material', 'Plant'];
 
 export function saved(name: string, content: string | Uint8Array) {
-  const path = join(emptyFolder(), name);
+  const path = join(scratchFolder(), name);
   writeFileSync(path, content);
   return path;
 }
@@ -47,11 +47,13 @@ interface Book {
   afterRows?: string;
   /** Alters each part. */
   edit?: (xml: string) => string;
+  /** Of compression. */
+  level?: 0 | 1;
 }
 
 /** A workbook from its worksheets' rows in XML, for forms that only other programs write. */
 export function workbook(rows: string | Record<string, string>, book: Book = {}) {
-  const { formats = [0], strings = '', properties = '', afterRows = '', edit = (xml) => xml } = book;
+  const { formats = [0], strings = '', properties = '', afterRows = '', edit = (xml) => xml, level = 0 } = book;
   const sheets = Object.entries(typeof rows === 'string' ? { Data: rows } : rows);
   const root = (name: string, content: string) =>
     `<${name} xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main" xmlns:r="${OFFICE}">${content}</${name}>`;
@@ -78,6 +80,6 @@ export function workbook(rows: string | Record<string, string>, book: Book = {})
       ]),
     ),
   };
-  const entries = Object.entries(parts).map(([name, xml]) => [name, strToU8(edit(xml))]);
-  return saved('data.xlsx', zipSync(Object.fromEntries(entries), { level: 0 }));
+  const entries = Object.entries(parts).map(([name, xml]) => [name, Buffer.from(edit(xml))]);
+  return saved('data.xlsx', zipSync(Object.fromEntries(entries), { level }));
 }

@@ -140,23 +140,13 @@ test('refuses merged values and a row of sums', async () => {
   expect(await read(summed, { lastRow: 3 })).toHaveLength(2);
 });
 
-test('refuses other formats, and what is past a limit', async () => {
+test('refuses other formats', async () => {
   const compound = Buffer.from('d0cf11e0a1b11ae1', 'hex');
   expect(await refusal(saved('a.xls', compound))).toContain('old .xls format');
   const encrypted = Buffer.concat([compound, Buffer.from('EncryptedPackage', 'utf16le')]);
   expect(await refusal(saved('a.xlsx', encrypted))).toContain('password');
   expect(await refusal(saved('a.xls', '<html></html>'))).toContain('not an .xlsx workbook');
   expect(await refusal(saved('a.ods', zipSync({ mimetype: strToU8('x') })))).toContain('not an .xlsx workbook');
-  expect(await refusal(workbook(HEADER + row('A', '1').repeat(50_001)))).toContain('more than 50,000 rows');
-  expect(await refusal(workbook('<a>'.repeat(200)))).toContain('nested');
-
-  const claiming = (size: number) => {
-    const bytes = Buffer.from(zipSync({ '_rels/.rels': strToU8(`<a>${' '.repeat(1e6)}</a>`) }));
-    bytes.writeUInt32LE(size, bytes.lastIndexOf('PK\x01\x02') + 24);
-    return saved('a.xlsx', bytes);
-  };
-  expect(await refusal(claiming(2 ** 30))).toContain('unpacks to more than 250 MB');
-  expect(await refusal(claiming(100))).toContain('too many bytes');
 });
 
 test('a damaged workbook is refused or read right', async () => {
