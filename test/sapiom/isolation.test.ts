@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
@@ -112,4 +113,15 @@ test('no process outlives a server that is killed', async () => {
   process.kill(pid as number, 'SIGKILL');
   await running;
   await allEnded(pids);
+});
+
+test.skipIf(process.platform === 'win32')('a bundler that has died is started again', async () => {
+  const { run, pid } = await startAuthoring();
+  const returning = (value: number) => run(agentSource({ a: ending(`return terminate(${value});`) }));
+  await returning(1);
+  const bundler = Number(execFileSync('pgrep', ['-P', String(pid), '-x', 'esbuild']));
+  process.kill(bundler, 'SIGKILL');
+  await allEnded([bundler]);
+  await returning(2);
+  expect((await returning(3)).output).toBe(3);
 });

@@ -1,6 +1,6 @@
 import { isBuiltin } from 'node:module';
 import { resolve } from 'node:path';
-import { type BuildFailure, type BuildOptions, build, formatMessages } from 'esbuild';
+import { type BuildFailure, type BuildOptions, build, formatMessages, stop } from 'esbuild';
 import { SapiomError } from '../errors.ts';
 import { entryOf, installed, packageOf } from './project.ts';
 
@@ -38,6 +38,8 @@ export async function bundleForDeploy(folder: string): Promise<DeployBundle> {
 }
 
 export async function bundleFailed({ errors, message }: BuildFailure): Promise<never> {
+  // Once its process has died, esbuild starts another only after this.
+  if (!errors) await stop();
   const hint = errors ? (await formatMessages(errors.slice(0, 10), { kind: 'error' })).join('').trim() : message;
   throw new SapiomError('BUNDLE_FAILED', `The project could not be bundled: ${errors?.[0]?.text ?? message}`, { hint });
 }
