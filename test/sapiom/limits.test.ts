@@ -1,5 +1,5 @@
 // Past each limit of the Sapiom pages, a server with little memory refuses and goes on.
-import { chmodSync, linkSync, mkdirSync, truncateSync } from 'node:fs';
+import { chmodSync, truncateSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { agentSource, ending } from '../support/agents.ts';
@@ -41,18 +41,23 @@ describe('sizes', () => {
     const { done, execution } = await ok(`${A}inspect`, { executionId: '9001', wait: true });
     expect([done, execution.output.chars]).toEqual([true, 20 * MIB + 2]);
     expect(execution.output.preview.length).toBeLessThan(2200);
+
+    run.update({ output: null, steps: Array(400).fill({ stepName: 'a', output: flood.slice(0, 32_000) }) });
+    const everything = { executionId: '9001', step: 'a', include: ['output'] };
+    expect(await error(`${A}inspect`, everything)).toMatchObject(saying('RESULT_TOO_LARGE', '10 MB'));
   });
 
   test('of an upload', async () => {
     const { error, cloud } = await start();
     const ofSize = (count: number, bytes: number, resource = {}) => {
-      const dir = app({ zeros: '' }, resource);
-      truncateSync(join(dir, 'zeros'), bytes);
-      mkdirSync(join(dir, 'more'));
-      for (let name = 1; name < count; name++) linkSync(join(dir, 'zeros'), join(dir, 'more', String(name)));
+      const dir = app({}, resource);
+      for (let name = 0; name < count; name++) {
+        writeFileSync(join(dir, String(name)), '');
+        if (bytes > 0) truncateSync(join(dir, String(name)), bytes);
+      }
       return dir;
     };
-    const crowded = ofSize(20_001, 1);
+    const crowded = ofSize(20_001, 0);
     const cases = [
       [PREVIEW, { dir: ofSize(257, MIB) }, `${256 * MIB} bytes`],
       [PREVIEW, { dir: ofSize(1, 257 * MIB, { source: { kind: 'git', slug: 'a' } }) }, `${256 * MIB} bytes`],

@@ -4,7 +4,9 @@ import { absolutePath } from '../../sapiom/folders.ts';
 import { parsedOrText } from '../../sapiom/json.ts';
 import { type Context, type Reply, type Tool, tool } from '../tool.ts';
 
-/** Indenting can multiply a result's size, and clients drop the connection over a message of 10 MB. */
+/** Clients drop the connection over a larger message. */
+const LARGEST_RESULT_MB = 10;
+/** Indenting can multiply a result's size. */
 const LONGEST_INDENTED = 3_000_000;
 
 interface SapiomTool<Input extends z.ZodObject> extends Omit<Tool<Input>, 'toolsets' | 'run'> {
@@ -38,7 +40,10 @@ export function sapiom<Input extends z.ZodObject>(definition: SapiomTool<Input>)
 function replyOf(result: object | string): Reply {
   if (typeof result === 'string') return { text: result };
   const indented = JSON.stringify(result, null, 2);
-  return { text: indented.length > LONGEST_INDENTED ? JSON.stringify(result) : indented, data: result };
+  const text = indented.length > LONGEST_INDENTED ? JSON.stringify(result) : indented;
+  if (Buffer.byteLength(JSON.stringify(text)) <= LARGEST_RESULT_MB * 1e6) return { text, data: result };
+  const message = `The call was carried out, but its result is larger than ${LARGEST_RESULT_MB} MB.`;
+  return failureOf(new SapiomError('RESULT_TOO_LARGE', message, { hint: 'Ask for less at a time.' }));
 }
 
 function failureOf(cause: unknown): Reply {
