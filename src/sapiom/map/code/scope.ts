@@ -12,8 +12,6 @@ export type Binding =
   /** `name` is `*` for the whole module. */
   | { kind: 'import'; by: Source; from: string; name: string };
 
-const scopes = new WeakMap<object, Map<string, Binding>>();
-
 export function bindingOf(name: t.Identifier): Binding | undefined {
   for (let node = parentOf(name); node; node = parentOf(node)) {
     const binding = scopeOf(node)?.get(name.name);
@@ -55,10 +53,9 @@ function rootName(root: t.Node, aliases: number): Keys {
 
 type Entry = [name: string, Binding];
 
+/** On the owner itself: a WeakMap would keep every syntax tree from being collected young. */
 function cached(owner: object, entries: () => Entry[]): Map<string, Binding> {
-  const scope = scopes.get(owner) ?? new Map(entries());
-  scopes.set(owner, scope);
-  return scope;
+  return ((owner as { scope?: Map<string, Binding> }).scope ??= new Map(entries()));
 }
 
 function scopeOf(node: t.Node): Map<string, Binding> | undefined {
