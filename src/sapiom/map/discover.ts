@@ -1,7 +1,6 @@
-import { posix } from 'node:path';
 import { isCallOf } from './code/scope.ts';
 import type { Sources } from './code/source.ts';
-import { isWithin } from './paths.ts';
+import { childOf, isWithin } from './paths.ts';
 import type { Fleet } from './settings.ts';
 import type { Tree } from './tree.ts';
 
@@ -15,7 +14,7 @@ export async function agentFolders(sources: Sources, fleet: Fleet, breathe: () =
   const { tree } = sources;
   const listed = new Set(fleet.projects.map(({ path }) => path));
   const isAgent = (folder: string): boolean =>
-    listed.has(folder) || tree.isFile(posix.join(folder, 'sapiom.json')) || definesAgent(sources, folder);
+    listed.has(folder) || tree.isFile(childOf(folder, 'sapiom.json')) || definesAgent(sources, folder);
   const found: string[] = [];
   const descend = async (parent: string, depth: number): Promise<void> => {
     for (const folder of subfolders(tree, parent)) {
@@ -34,12 +33,12 @@ export async function agentFolders(sources: Sources, fleet: Fleet, breathe: () =
 
 /** Nearest first, beginning with index.ts. */
 export function sourceFiles(tree: Tree, agent: string): string[] {
-  const index = posix.join(agent, 'index.ts');
+  const index = childOf(agent, 'index.ts');
   const files = new Set(tree.isFile(index) ? [index] : []);
   const folders = [agent];
   for (const folder of folders) {
     for (const [name, entry] of tree.list(folder)) {
-      if (entry.isFile() && TYPESCRIPT.test(name)) files.add(posix.join(folder, name));
+      if (entry.isFile() && TYPESCRIPT.test(name)) files.add(childOf(folder, name));
     }
     if (files.size > MOST_FILES) {
       tree.warnings.add(`${agent} has more than ${MOST_FILES} source files: not all of them were read`);
@@ -53,11 +52,11 @@ export function sourceFiles(tree: Tree, agent: string): string[] {
 function subfolders(tree: Tree, parent: string): string[] {
   return [...tree.list(parent).values()]
     .filter((entry) => entry.isDirectory() && !SKIPPED.test(entry.name))
-    .map(({ name }) => posix.join(parent, name));
+    .map(({ name }) => childOf(parent, name));
 }
 
 function definesAgent(sources: Sources, folder: string): boolean {
-  const index = posix.join(folder, 'index.ts');
+  const index = childOf(folder, 'index.ts');
   if (!sources.text(index)?.includes('defineAgent')) return false;
   // An agent with a syntax error is still an agent.
   return sources.parse(index)?.calls.some((call) => isCallOf(call, 'defineAgent')) ?? true;

@@ -10,6 +10,8 @@ import { isWithin } from './paths.ts';
 /** To look is not to start a program that the repository names, nor to fetch. */
 const INERT = { 'core.fsmonitor': 'false', 'core.hooksPath': devNull };
 const OFFLINE = { GIT_ALLOW_PROTOCOL: 'none', GIT_LFS_SKIP_SMUDGE: '1' };
+const DIFF = ['diff', '--name-only', '--relative', '--no-renames', '--ignore-submodules=dirty', '-z'];
+const UNTRACKED = ['ls-files', '--others', '--exclude-standard', '-z'];
 const SUBMODULE = /^160000 [^\t]*\t(.*)/s;
 
 export interface Revision {
@@ -17,9 +19,10 @@ export interface Revision {
   top: string;
   /** From there to the map's root. */
   prefix: string;
-  /** Absent before the first commit. */
-  commit?: string;
+  commit: string;
 }
+
+export type IsChanged = (folder: string) => boolean;
 
 /** The git side of a map of `root`. */
 export class History {
@@ -37,31 +40,41 @@ export class History {
     this.config = { ...INERT, ...Object.fromEntries(filters.map((name) => [name, ''])) };
   }
 
-  /** Of HEAD. Nothing outside a repository, or without git. */
-  current(): Promise<Revision | undefined> {
-    return this.find('HEAD').catch(() => undefined);
-  }
-
-  async named(ref: string): Promise<Revision & { commit: string }> {
-    const revision = await this.find(ref);
-    if (revision.commit) return { ...revision, commit: revision.commit };
+  async named(ref: string): Promise<Revision> {
+    const verify = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`];
+    const [place, verified] = await Promise.all([
+      this.git(['rev-parse', '--show-toplevel', '--show-prefix']).catch((error) => {
+        if (error.code !== 'GIT') throw error;
+        throw new SapiomError('NOT_A_GIT_REPO', `${this.root} is not in a git repository.`, error.more);
+      }),
+      this.git(verify).catch(() => ''),
+    ]);
+    const [top = '', prefix = ''] = place.split('\n');
+    const commit = /^[0-9a-f]+$/.exec(verified.trim())?.[0];
+    if (commit) return { top, prefix: prefix.replace(/\/$/, ''), commit };
     throw new SapiomError('UNKNOWN_REF', `"${ref}" is no commit, branch or tag of this repository.`);
   }
 
-  /** Tells whether a folder differs from the revision, or has untracked files. */
-  async changesSince({ commit }: Revision): Promise<(folder: string) => boolean> {
-    const diff = ['diff', '--name-only', '--relative', '--no-renames', '--ignore-submodules=dirty', '-z'];
-    const lists = await Promise.all([
-      this.git(commit ? [...diff, commit, '--', '.'] : ['ls-files', '-z']),
-      this.git(['ls-files', '--others', '--exclude-standard', '-z']),
-    ]);
-    const paths = lists.join('').split('\0').filter(Boolean);
-    // Of a repository within this one, git names only the top folder.
-    return (folder) => paths.some((path) => isWithin(path, folder) || isWithin(folder, path.replace(/\/$/, '')));
+  /** Tells whether a folder differs from the commit, or has untracked files. */
+  async changesSince(commit: string): Promise<IsChanged> {
+    const lists = await Promise.all([this.git([...DIFF, commit, '--', '.']), this.git(UNTRACKED)]);
+    return changesAmong(lists.join(''));
+  }
+
+  /** The same against HEAD. Nothing outside a repository, or without git. */
+  uncommitted(): Promise<IsChanged | undefined> {
+    return this.changesSince('HEAD').catch(async (error) => {
+      const reason = await this.named('HEAD').then(
+        () => Promise.reject(error),
+        ({ code }: SapiomError) => code,
+      );
+      // Before the first commit, every file is a change.
+      return reason === 'UNKNOWN_REF' ? changesAmong(await this.git([...UNTRACKED, '--cached'])) : undefined;
+    });
   }
 
   /** Runs `use` on a temporary copy of the root as it was. The user's index and files are not touched. */
-  withCopy<T>({ top, prefix, commit }: Required<Revision>, use: (copy: Copy) => Promise<T>): Promise<T> {
+  withCopy<T>({ top, prefix, commit }: Revision, use: (copy: Copy) => Promise<T>): Promise<T> {
     return inTemporaryFolder('sapwright-map-', async (temporary) => {
       const files = join(temporary, 'files');
       const env = { GIT_INDEX_FILE: join(temporary, 'index') };
@@ -82,22 +95,15 @@ export class History {
     });
   }
 
-  private async find(ref: string): Promise<Revision> {
-    const verify = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`];
-    const [place, commit] = await Promise.all([
-      this.git(['rev-parse', '--show-toplevel', '--show-prefix']).catch((error) => {
-        if (error.code !== 'GIT') throw error;
-        throw new SapiomError('NOT_A_GIT_REPO', `${this.root} is not in a git repository.`, error.more);
-      }),
-      this.git(verify).catch(() => ''),
-    ]);
-    const [top = '', prefix = ''] = place.split('\n');
-    return { top, prefix: prefix.replace(/\/$/, ''), commit: /^[0-9a-f]+$/.exec(commit.trim())?.[0] };
-  }
-
   private async git(args: string[], { dir = this.root, env = {} } = {}): Promise<string> {
     return String(await gitBytes(dir, args, { config: this.config, env: { ...OFFLINE, ...env }, signal: this.signal }));
   }
+}
+
+function changesAmong(list: string): IsChanged {
+  const paths = list.split('\0').filter(Boolean);
+  // Of a repository within this one, git names only the top folder.
+  return (folder) => paths.some((path) => isWithin(path, folder) || isWithin(folder, path.replace(/\/$/, '')));
 }
 
 export interface Copy {

@@ -6,7 +6,7 @@ import { buildGraph } from './graph.ts';
 import { type Copy, History } from './history.ts';
 import { type AgentMap, describedAgent } from './model.ts';
 import { resolveRoot } from './paths.ts';
-import { type Scanned, scan } from './scan.ts';
+import type { Scanned } from './scan.ts';
 import { readSystemNames } from './settings.ts';
 import { Tree } from './tree.ts';
 
@@ -54,13 +54,13 @@ async function scanned(request: MapRequest, account: Account | undefined, task: 
   const history = new History(root, task.signal);
   if (restricted) await history.switchOffFilters();
   const past = ref === WORKING ? undefined : await history.named(ref);
-  const revision = past ? Promise.resolve(past) : history.current();
-  const changes = revision.then((found) => found && history.changesSince(found));
+  const changes = past ? history.changesSince(past.commit) : history.uncommitted();
 
   const read = async (copy?: Copy): Promise<{ agents: Scanned[]; tree: Tree }> => {
     const tree = new Tree(copy?.root ?? root);
     for (const path of copy?.submodules ?? []) tree.warnings.add(`${path} was not read: at that ref it is a submodule`);
-    const agents = await scan(tree, steps, task.signal);
+    // The parser loads while git works.
+    const agents = await (await import('./scan.ts')).scan(tree, steps, task.signal);
     if (steps) {
       for (const { path } of agents) await copy?.borrowPackages(path);
       await (await import('./steps.ts')).addSteps(agents, tree.root, task);

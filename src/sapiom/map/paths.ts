@@ -11,3 +11,8 @@ export function resolveRoot(given = '.'): string {
 export function isWithin(path: string, folder: string): boolean {
   return folder === '.' || (path.startsWith(folder) && (path[folder.length] ?? '/') === '/');
 }
+
+/** A plain name in a folder. Unlike a join, this costs nothing, and a scan does it thousands of times. */
+export function childOf(folder: string, name: string): string {
+  return folder === '.' ? name : `${folder}/${name}`;
+}

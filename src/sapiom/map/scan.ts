@@ -1,4 +1,4 @@
-import { basename, join, posix } from 'node:path';
+import { basename } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   type CodeFacts,
@@ -15,7 +15,7 @@ import { Values } from './code/values.ts';
 import { agentFolders, sourceFiles } from './discover.ts';
 import { refuseDuplicates } from './graph.ts';
 import type { Facts } from './model.ts';
-import { isWithin } from './paths.ts';
+import { childOf, isWithin } from './paths.ts';
 import {
   type Fleet,
   fleetConnectors,
@@ -86,7 +86,7 @@ function projectAt(path: string, sources: Sources, fleet: Fleet, folders: string
   const declared = declarationIn(code, values);
   const name = settings.name || declared.name;
   const fromPackage = name && declared.description ? {} : readPackage(tree, path);
-  const folderName = basename(join(tree.root, path));
+  const folderName = basename(path === '.' ? tree.root : path);
   const project = {
     path,
     slug: name || fromPackage.name || folderName,
@@ -101,7 +101,7 @@ function projectAt(path: string, sources: Sources, fleet: Fleet, folders: string
 }
 
 function launchesInEnv(sources: Sources, folder: string, { env }: Settings, slugs: Set<string>): Facts['calls'] {
-  const file = posix.join(folder, 'sapiom.json');
+  const file = childOf(folder, 'sapiom.json');
   return env
     .filter(([key, value]) => NAMES_AN_AGENT.test(key) && slugs.has(value))
     .map(([key, to]) => {

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { z } from 'zod';
 import type { SystemName } from './graph.ts';
 import type { Trigger } from './model.ts';
+import { childOf } from './paths.ts';
 import type { Tree } from './tree.ts';
 
 const text = z.string().optional().catch(undefined);
@@ -42,14 +43,14 @@ export function readSystemNames(tree: Tree): SystemName[] {
 }
 
 export function readSettings(tree: Tree, folder: string): Settings {
-  const { name, definitionId, resources = {} } = tree.json(posix.join(folder, 'sapiom.json'), project) ?? {};
+  const { name, definitionId, resources = {} } = tree.json(childOf(folder, 'sapiom.json'), project) ?? {};
   const entries = Object.values(resources).flatMap(({ env }) => Object.entries(env));
   const env = entries.filter((entry): entry is Env[number] => typeof entry[1] === 'string');
   return { name, linked: Boolean(definitionId), env };
 }
 
 export function readPackage(tree: Tree, folder: string): z.output<typeof manifest> {
-  return tree.json(posix.join(folder, 'package.json'), manifest) ?? {};
+  return tree.json(childOf(folder, 'package.json'), manifest) ?? {};
 }
 
 export function fleetTriggers({ triggers, smokeTriggers }: Fleet, key: string): Trigger[] {

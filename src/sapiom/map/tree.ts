@@ -1,5 +1,4 @@
 import { type Dirent, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join, posix } from 'node:path';
 import type { z } from 'zod';
 
 const LARGEST_FILE = 512 * 1024;
@@ -17,7 +16,7 @@ export class Tree {
   list(folder: string): Map<string, Dirent> {
     let listing = this.listings.get(folder);
     if (!listing) {
-      const read = (): Dirent[] => readdirSync(join(this.root, folder), { withFileTypes: true });
+      const read = (): Dirent[] => readdirSync(`${this.root}/${folder}`, { withFileTypes: true });
       const entries = this.isFolder(folder) ? (this.attempt(folder, read) ?? []) : [];
       listing = new Map(entries.map((entry) => [entry.name, entry]));
       this.listings.set(folder, listing);
@@ -36,7 +35,7 @@ export class Tree {
   text(path: string): string | undefined {
     if (!this.isFile(path)) return undefined;
     return this.attempt(path, () => {
-      const file = join(this.root, path);
+      const file = `${this.root}/${path}`;
       if (statSync(file).size > LARGEST_FILE) throw new Error('it is larger than 512 KiB');
       return readFileSync(file, 'utf8').replace(/^\uFEFF/, '');
     });
@@ -64,7 +63,8 @@ export class Tree {
   }
 
   private entry(path: string): Dirent | undefined {
-    return posix.isAbsolute(path) ? undefined : this.list(posix.dirname(path)).get(posix.basename(path));
+    const slash = path.lastIndexOf('/');
+    return this.list(slash < 0 ? '.' : path.slice(0, slash)).get(path.slice(slash + 1));
   }
 }
 
