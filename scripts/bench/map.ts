@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect } from '../client.ts';
 import { bareNode, scratchFile } from './probes.ts';
-import { atMost, percentile, type Row, timed } from './row.ts';
+import { atMost, median, type Row, timed } from './row.ts';
 
 const AGENTS = 200;
 const ROUNDS = 11;
@@ -23,9 +23,9 @@ export async function map(): Promise<Row[]> {
     const { agents, edges, ref } = JSON.parse(text);
     if (agents.length !== AGENTS || edges.length !== 2 * AGENTS || !ref) throw new Error(`A wrong map: ${text}`);
   }
-  const node = percentile(bare, 0.5);
+  const node = median(bare);
   const row = (which: string, times: number[]): Row => {
-    const ms = percentile(times, 0.5);
+    const ms = median(times);
     const note = `${ms.toFixed(0)} ms against ${node.toFixed(0)} ms`;
     return atMost(`Map of ${AGENTS} agents without steps, ${which}, against bare Node`, ms / node, 10, 'x', note);
   };

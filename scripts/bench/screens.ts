@@ -4,7 +4,7 @@ import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { CAPTURES } from '../captures.ts';
 import { connect, MATERIAL_LOOKUP } from '../client.ts';
 import { comCalls, scratchFile, sum } from './probes.ts';
-import { atMost, percentile, type Row, skipped, timed } from './row.ts';
+import { atMost, median, percentile, type Row, skipped, timed } from './row.ts';
 
 const CREATE_PERSON = join(CAPTURES, 'bp-create-person.tree.json');
 const WARM_UP = 200;
@@ -78,6 +78,6 @@ async function serverTime(what: string, call: () => Promise<unknown>): Promise<R
     percentile(measured, 0.95),
     5,
     ' ms',
-    `median ${percentile(measured, 0.5).toFixed(2)}`,
+    `median ${median(measured).toFixed(2)}`,
   );
 }

@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { connect, SERVER } from '../client.ts';
 import { bareNode, memoryOf, PLAIN_ENV } from './probes.ts';
-import { atMost, percentile, type Row, skipped } from './row.ts';
+import { atMost, median, type Row, skipped } from './row.ts';
 
 const ROUNDS = 21;
 const line = (message: object): string => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`;
@@ -17,11 +17,8 @@ export async function startUp(): Promise<Row[]> {
     starts.push(await untilListed());
   }
   const [ours, node] = [
-    percentile(
-      starts.map(({ ms }) => ms),
-      0.5,
-    ),
-    percentile(bare, 0.5),
+    median(starts.map(({ ms }) => ms)),
+    median(bare),
   ];
   const memory = starts[0]?.memory;
   return [

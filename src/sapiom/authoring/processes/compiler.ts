@@ -1,10 +1,10 @@
 // Typechecks one project again and again, parsing and checking only what changed.
 import { statSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type TypeScript from 'typescript-5';
 import { isInside } from '../../folders.ts';
 import { BUILT_IN, SUPPLIED } from '../fallbacks.ts';
+import { isReplaceable, loadCompiler, prepareNext } from './checker.ts';
 import type { TypecheckReply, TypecheckRequest } from './protocol.ts';
 import { serve } from './serve.ts';
 
@@ -18,7 +18,7 @@ let last: { options: string; builder: TypeScript.SemanticDiagnosticsBuilderProgr
 
 serve((request: TypecheckRequest): TypecheckReply => {
   const { dir, compiler } = request;
-  ts ??= createRequire(compiler)(compiler);
+  ts ??= loadCompiler(compiler);
   const diagnostics = ts.sortAndDeduplicateDiagnostics(diagnose(request));
   const report = ts.formatDiagnostics(diagnostics.slice(0, REPORTED), {
     getCurrentDirectory: () => dir,
@@ -52,7 +52,13 @@ function diagnose({ dir, builtInFolder }: TypecheckRequest): TypeScript.Diagnost
 
   const syntax = [...builder.getConfigFileParsingDiagnostics(), ...builder.getSyntacticDiagnostics()];
   if (syntax.length > 0) return syntax;
-  return [...builder.getOptionsDiagnostics(), ...builder.getGlobalDiagnostics(), ...builder.getSemanticDiagnostics()]
+  const all = [
+    ...builder.getOptionsDiagnostics(),
+    ...builder.getGlobalDiagnostics(),
+    ...builder.getSemanticDiagnostics(),
+  ];
+  prepareNext(builder.getProgram(), all);
+  return all
     .filter(({ file }) => !file || !isInside(file.fileName, builtInFolder))
     .filter((diagnostic) => !supplied.has('@sapiom/agent') || isCertain(diagnostic));
 }
@@ -78,7 +84,8 @@ function cachingHost(
     // Two quick edits can share a timestamp, so the project's own files go by their text.
     const version = `${format} ${name.includes('/node_modules/') ? `${stat?.ctimeMs} ${stat?.size}` : host.readFile(name)}`;
     const known = previous?.getSourceFile(name);
-    if (known && Reflect.get(known, 'version') === version) return known;
+    const isSame = previous && known && Reflect.get(known, 'version') === version;
+    if (isSame && !isReplaceable(known, previous.getProgram())) return known;
     const file = parse(name, language, ...rest);
     return file && Object.assign(file, { version });
   };
