@@ -73,11 +73,5 @@ async function serverTime(what: string, call: () => Promise<unknown>): Promise<R
   const times: number[] = [];
   for (let index = 0; index < WARM_UP + SAMPLES; index++) times.push(await timed(call));
   const measured = times.slice(WARM_UP);
-  return atMost(
-    `Time at p95: ${what}`,
-    percentile(measured, 0.95),
-    5,
-    ' ms',
-    `median ${median(measured).toFixed(2)}`,
-  );
+  return atMost(`Time at p95: ${what}`, percentile(measured, 0.95), 5, ' ms', `median ${median(measured).toFixed(2)}`);
 }

@@ -16,10 +16,7 @@ export async function startUp(): Promise<Row[]> {
     bare.push(await bareNode());
     starts.push(await untilListed());
   }
-  const [ours, node] = [
-    median(starts.map(({ ms }) => ms)),
-    median(bare),
-  ];
+  const [ours, node] = [median(starts.map(({ ms }) => ms)), median(bare)];
   const memory = starts[0]?.memory;
   return [
     atMost(

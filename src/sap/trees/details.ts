@@ -1,6 +1,8 @@
 import { textOf } from '../batch.ts';
 import { SapError } from '../errors.ts';
-import type { Node, Tree } from './tree.ts';
+import { CHANGED, chunks, type Face, type Node, type Tree } from './tree.ts';
+
+const NODES_A_STEP = 300;
 
 export interface NodeState {
   node: Node;
@@ -44,11 +46,36 @@ export async function titlesOf(tree: Tree): Promise<{ hierarchy: string; columns
 export async function loadedNodes(tree: Tree, keys: string[]): Promise<Node[]> {
   const nodes = (await tree.nodesWith(keys)).filter((node) => node !== undefined);
   if (nodes.length === keys.length) return nodes;
-  throw new SapError('The tree changed while it was being read. Try again.');
+  throw new SapError(CHANGED);
 }
 
-/** How many of these have children that the server has not sent yet. */
-export async function unloadedAmong(tree: Tree, nodes: Node[]): Promise<number> {
-  const keys = nodes.filter(({ expandable }) => expandable).map(({ key }) => key);
-  return (await tree.each('GetNodeChildrenCount', keys)).filter((count) => count === 0).length;
+export interface Search {
+  matches: Node[];
+  searched: number;
+  /** How many of the searched nodes have children that the server has not sent yet. */
+  unloaded: number;
+}
+
+/** Ends at the `most`th match. Only the matches are placed in the tree, which takes more calls than their texts. */
+export async function searchLoaded(
+  tree: Tree,
+  keys: string[],
+  isMatch: (face: Face) => boolean,
+  most: number,
+): Promise<Search> {
+  const matches: string[] = [];
+  const folders: string[] = [];
+  let searched = 0;
+  for (const some of chunks(keys, NODES_A_STEP)) {
+    for (const face of matches.length < most ? await tree.facesOf(some) : []) {
+      if (matches.length === most) break;
+      searched++;
+      if (face.expandable) folders.push(face.key);
+      if (isMatch(face)) matches.push(face.key);
+    }
+  }
+  const unloaded = (await tree.each('GetNodeChildrenCount', folders)).filter((count) => count === 0).length;
+  const nodes = await loadedNodes(tree, matches);
+  if (!nodes.every(isMatch)) throw new SapError(CHANGED);
+  return { matches: nodes, searched, unloaded };
 }

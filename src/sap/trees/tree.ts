@@ -6,18 +6,23 @@ import { shownOf } from '../tables/grid.ts';
 import { current } from '../tables/scrolling.ts';
 
 const CALLS_A_REQUEST = 3000;
+export const CHANGED = 'The tree changed while it was being read. Try again.';
 
-export interface Node {
-  /** Child positions from 1, as in `2\1`. Unlike a key, it survives a round trip. */
-  position: string;
+/** What a node shows, wherever in the tree it is. */
+export interface Face {
   key: string;
-  /** How many actions had been sent when the key was read. */
-  keyAge: number;
-  parent?: Node;
   label: string;
   /** The texts of its items, by column. */
   items: string[];
   expandable: boolean;
+}
+
+export interface Node extends Face {
+  /** Child positions from 1, as in `2\1`. Unlike a key, it survives a round trip. */
+  position: string;
+  /** How many actions had been sent when the key was read. */
+  keyAge: number;
+  parent?: Node;
   /** Absent until read. */
   children?: Node[];
 }
@@ -145,31 +150,34 @@ export class Tree {
       stale.map(({ position }, index) => ({ position, key: textOf(keys.list[index]) })),
     );
     for (const [index, node] of stale.entries()) {
-      if (fresh[index]?.label !== node.label)
-        throw new SapError('The tree changed while it was being read. Try again.');
+      if (fresh[index]?.label !== node.label) throw new SapError(CHANGED);
       Object.assign(node, { key: fresh[index].key, keyAge: this.actions });
     }
   }
 
-  private async describe(places: Pick<Node, 'key' | 'position' | 'parent'>[]): Promise<Node[]> {
+  async facesOf(all: string[]): Promise<Face[]> {
     const width = this.columns.length;
-    const nodes: Node[] = [];
-    for (const some of chunks(places, Math.ceil(CALLS_A_REQUEST / (width + 2)))) {
-      const keys = some.map(({ key }) => key);
+    const faces: Face[] = [];
+    for (const keys of chunks(all, Math.ceil(CALLS_A_REQUEST / (width + 2)))) {
       const [texts, expandable, cells] = await this.ask((control) => [
         control.read('GetNodeTextByKey', { each: [keys] }),
         control.read('IsFolderExpandable', { each: [keys] }),
         control.read('GetItemText', { each: [keys, this.columns] }),
       ]);
-      for (const [index, place] of some.entries()) {
+      for (const [index, key] of keys.entries()) {
         const items = cells.list
           .slice(index * width, (index + 1) * width)
           .map((cell) => String(shownOf(cell) ?? '').replace(/^@\w\w@/, ''));
         const label = textOf(texts.list[index]).trim() || (items.find(Boolean) ?? '');
-        nodes.push({ ...place, keyAge: this.actions, label, items, expandable: expandable.list[index] === true });
+        faces.push({ key, label, items, expandable: expandable.list[index] === true });
       }
     }
-    return nodes;
+    return faces;
+  }
+
+  private async describe(places: Pick<Node, 'key' | 'position' | 'parent'>[]): Promise<Node[]> {
+    const faces = await this.facesOf(places.map(({ key }) => key));
+    return places.map((place, index) => Object.assign(faces[index] as Face, place, { keyAge: this.actions }));
   }
 
   async ask<const T extends Handle[]>(ask: (control: Handle) => T): Promise<T> {

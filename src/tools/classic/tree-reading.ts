@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { SapError } from '../../sap/errors.ts';
 import { plain } from '../../sap/screen/targets.ts';
-import { loadedNodes, statesOf, titlesOf, unloadedAmong } from '../../sap/trees/details.ts';
-import { chunks, type Node, pathOf, type Tree } from '../../sap/trees/tree.ts';
+import { loadedNodes, searchLoaded, statesOf, titlesOf } from '../../sap/trees/details.ts';
+import { type Face, pathOf, type Tree } from '../../sap/trees/tree.ts';
 import type { Tool } from '../tool.ts';
 import { capped, most } from './cap.ts';
 import { classic, soften } from './define.ts';
@@ -10,7 +10,6 @@ import { screenResult } from './screen.ts';
 import { treeAt } from './tree-access.ts';
 
 const TREE_TYPES = ['Simple', 'List', 'Column'];
-const NODES_A_STEP = 300;
 
 function unloadedNote(count: number): string | undefined {
   return count > 0 ? `${count} branches are not loaded. Expand them to reach their nodes.` : undefined;
@@ -55,7 +54,7 @@ const readTree = classic({
 });
 
 /** The texts that a search looks at. */
-function textsIn({ columns }: Tree, column: string): (node: Node) => string[] {
+function textsIn({ columns }: Tree, column: string): (face: Face) => string[] {
   if (!column) return ({ label, items }) => [label, ...items];
   const index = columns.indexOf(column);
   if (index >= 0) return ({ items }) => items.slice(index, index + 1);
@@ -78,22 +77,15 @@ const searchNodes = classic({
     const [count, capped_to] = capped(max_results);
     const [textsOf, wanted] = [textsIn(tree, column), plain(search_text)];
     const all = await tree.loadedKeys();
-    const searched: Node[] = [];
-    const matches: Node[] = [];
-    for (const some of chunks(all, NODES_A_STEP)) {
-      for (const node of matches.length < count ? await loadedNodes(tree, some) : []) {
-        if (matches.length === count) break;
-        searched.push(node);
-        if (textsOf(node).some((text) => plain(text).includes(wanted))) matches.push(node);
-      }
-    }
+    const isMatch = (face: Face): boolean => textsOf(face).some((text) => plain(text).includes(wanted));
+    const { matches, searched, unloaded } = await searchLoaded(tree, all, isMatch, count);
     return {
       total_matches: matches.length,
       total_nodes: all.length,
-      searched_nodes: searched.length,
-      stopped_early: searched.length < all.length,
+      searched_nodes: searched,
+      stopped_early: searched < all.length,
       capped_to,
-      note: unloadedNote(await unloadedAmong(tree, searched)),
+      note: unloadedNote(unloaded),
       matches: (await statesOf(tree, matches)).map(({ node, isFolder, level }) => ({
         key: keys.keyOf(node),
         text: node.label,
