@@ -12,13 +12,14 @@ export async function commandLine(): Promise<Row[]> {
   await call('sap_flow', { action: 'save', name: 'look', steps: MATERIAL_LOOKUP });
   await client.close();
 
-  // `approve` and `mark` need a person at a terminal, and start as `run` does.
+  // `run`, `approve`, `mark` and `worker` wait for a person or for Sapiom. They start as `run --check` does.
   const commands: Record<string, string[]> = {
     '--version': [],
     '--help': [],
     config: ['claude-code'],
     doctor: ['--demo'],
     'run --check': ['look', '--demo'],
+    'worker list': ['--name', 'bench'],
     simulate: [],
     'token add': ['bench'],
     'token list': [],
