@@ -1,3 +1,4 @@
+// Values that are hidden, unread or only look like text must not pass for something else.
 import { expect, test } from 'vitest';
 import { auditLog, withPolicy } from '../support/policy.ts';
 import { grid, gridId, mainWindow, startScene } from '../support/scenes.ts';
