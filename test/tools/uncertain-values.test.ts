@@ -1,4 +1,5 @@
 // Values that are hidden, unread or only look like text must not pass for something else.
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { auditLog, withPolicy } from '../support/policy.ts';
 import { grid, gridId, mainWindow, startScene } from '../support/scenes.ts';
@@ -56,4 +57,16 @@ test('under read-only scripting, columns that may not be loaded are named', asyn
   const switches = { scripting: 'read-only', 'grid-columns': 'lazy', start: '*ME2M' };
   const { text } = await (await startDemo({ switches })).call('sap_table', { columns: ['EBELN', 'NETPR'] });
   expect(text).toContain('May be partial: NETPR read as empty in every row');
+});
+
+test('"only" is an error where other selected rows may be out of reach', async () => {
+  const sap = await startDemo({ switches: { 'table-scroll': 'raises' } });
+  const { text } = await sap.act(...openView('V_T005'), { row: { where: {}, index: 1, select: 'only' } });
+  expect(text).toContain('other rows may still be selected');
+});
+
+test('a report that is started past its selection screen is not given the criteria of the screen before', async () => {
+  const sap = await startDemo({ person: approves });
+  await sap.act({ transaction: 'ME2M' }, { set: { 'EM_WERKS-LOW': '1000' } }, { transaction: '/*ME2M' });
+  expect((await sap.call('sap_table', { file: join(sap.folder, 'a.csv') })).text).toContain('Criteria: not seen');
 });
