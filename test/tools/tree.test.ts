@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { activate } from '../../src/sap/trees/activate.ts';
 import { explore, MOST_LOADS } from '../../src/sap/trees/explore.ts';
 import { findPath } from '../../src/sap/trees/path.ts';
-import { pathOf } from '../../src/sap/trees/tree.ts';
+import { pathOf, Tree } from '../../src/sap/trees/tree.ts';
 import { startDemo } from '../support/server.ts';
 
 const IMG = [{ transaction: 'SPRO' }, { key: 'F5' }];
@@ -55,6 +55,21 @@ test('a node in a tree that listens for no double-click is an error, and is not 
   await expect(activate(tree as never, { label: 'Plant', items: [] } as never)).rejects.toThrow(
     '"Plant" has no link, and this tree listens for no double-click.',
   );
+});
+
+test('a branch or node that cannot be read is an error, not an empty one', async () => {
+  const failure = { error: { code: 613, message: 'No such node' } };
+  const treeThat = (answers) =>
+    Object.assign(Object.create(Tree.prototype), {
+      columns: [],
+      ask: async (ask) => ask({ read: (member) => ({ list: [answers[member] ?? failure] }) }),
+    });
+  const branch = { key: '1', position: '1' };
+  await expect(treeThat({}).readChildren([branch])).rejects.toThrow('The tree changed');
+  await expect(treeThat({ GetNodeChildrenCount: 2 }).readChildren([branch])).rejects.toThrow('The tree changed');
+  await treeThat({ GetNodeChildrenCount: 0 }).readChildren([branch]);
+  expect(branch).toMatchObject({ children: [] });
+  await expect(treeThat({}).facesOf(['1'])).rejects.toThrow('The tree changed');
 });
 
 test('branches past the limit of one call are reported', async () => {

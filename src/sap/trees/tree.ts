@@ -1,4 +1,4 @@
-import type { Value } from '../../../bridge/protocol.ts';
+import { isError, type Value } from '../../../bridge/protocol.ts';
 import { Batch, type Handle, textOf } from '../batch.ts';
 import type { Driver } from '../driver.ts';
 import { SapError } from '../errors.ts';
@@ -66,6 +66,9 @@ export class Tree {
       const [lists] = await this.ask((control) => [
         control.read('GetSubNodesCol', { each: [some.map(({ key }) => key)], items: [] }),
       ]);
+      // Asking a node without children for them may raise, but no other failure means that there are none.
+      const failed = some.filter((_, index) => isError(lists.list[index])).map(({ key }) => key);
+      if ((await this.each('GetNodeChildrenCount', failed)).some((count) => count !== 0)) throw new SapError(CHANGED);
       const places = some.flatMap((parent, index) => {
         const keys = lists.list[index];
         parent.children = [];
@@ -169,6 +172,7 @@ export class Tree {
           .slice(index * width, (index + 1) * width)
           .map((cell) => String(shownOf(cell) ?? '').replace(/^@\w\w@/, ''));
         const label = textOf(texts.list[index]).trim() || (items.find(Boolean) ?? '');
+        if (!label && isError(texts.list[index]) && isError(expandable.list[index])) throw new SapError(CHANGED);
         faces.push({ key, label, items, expandable: expandable.list[index] === true });
       }
     }
