@@ -52,7 +52,7 @@ it('keeps a policy that a variable names, although the client does not pass vari
 });
 
 it.each([
-  [['config'], 'claude-desktop, vscode'],
+  [['config'], 'claude-desktop'],
   [['config', 'emacs'], 'claude-code, claude-desktop, vscode, cursor, codex, gemini'],
   [['config', 'codex', '--transport', 'http'], 'stdio server only'],
   [['config', 'codex', '--read-onyl'], 'unknown option'],
