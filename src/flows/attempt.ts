@@ -20,6 +20,7 @@ import type { Item, Ledger } from './ledger.ts';
 import type { Plan } from './plan.ts';
 import type { Outcome, Request } from './request.ts';
 import type { FlowStore } from './store.ts';
+import { within } from './within.ts';
 
 const IN_FLIGHT = 'A commit was sent, and its result is not known.';
 const NO_SUCCESS = 'A commit was sent, and SAP gave no success message.';
@@ -36,24 +37,6 @@ export interface Setting {
 
 /** Ends a row at a commit that is not to be sent. */
 class Withheld extends SapError {}
-
-/** The work of one row within a run: its questions go to `ask`, and the run alone reports progress. */
-export function within(work: Work, ask: Work['ask']): Work {
-  const { title, signal, typed } = work;
-  return {
-    title,
-    signal,
-    typed,
-    ask,
-    progress: () => {},
-    get doing() {
-      return work.doing;
-    },
-    set doing(action) {
-      work.doing = action;
-    },
-  };
-}
 
 export class Attempt extends Driver {
   /** The document number, company code and plant that the screen showed at the first commit. */

@@ -8,9 +8,10 @@ import type { Session } from '../sap/session.ts';
 import { DATE_FORMATS, parseDate } from '../sap/values/date.ts';
 import { DECIMAL_NOTATIONS, PLAIN_DECIMAL, parseDecimal } from '../sap/values/decimal.ts';
 import type { Change } from '../work/question.ts';
-import { type Setting, within } from './attempt.ts';
+import type { Setting } from './attempt.ts';
 import type { Document } from './documents.ts';
 import { FlowError } from './errors.ts';
+import { within } from './within.ts';
 
 const IN_USE = 'The SAP session holds unsaved input that is not from these rows. Save it or leave its screen.';
 

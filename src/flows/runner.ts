@@ -2,13 +2,14 @@
 import { Driver } from '../sap/driver.ts';
 import { explain, REFUSALS } from '../sap/errors.ts';
 import type { Session } from '../sap/session.ts';
-import { Attempt, type Setting, within } from './attempt.ts';
+import { Attempt, type Setting } from './attempt.ts';
 import { startOf } from './flow.ts';
 import type { Item } from './ledger.ts';
 import { Leftovers } from './leftovers.ts';
 import { Queue } from './queue.ts';
 import type { Outcome, Request, Result } from './request.ts';
 import { inSessions } from './sessions.ts';
+import { within } from './within.ts';
 
 const FAILURES_IN_A_ROW = 3;
 const NOBODY_THERE = 'The run met a question that its plan does not cover, and nobody can be asked.';

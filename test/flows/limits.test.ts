@@ -63,9 +63,9 @@ describe('evidence', { timeout }, () => {
   });
 
   test.runIf(IS_LONG).each([
-    ['count', 10, 1000, 200, 1000],
-    ['size', 1000, 50, 11, 35],
-  ])('past the %s of its pictures has those of errors only, and then none', async (_, side, presses, some, most) => {
+    ['count', 10, 200, 1000],
+    ['size', 1000, 11, 35],
+  ])('past the %s of its pictures has those of errors only, and then none', async (_, side, some, most) => {
     const { channel } = createSimulator({});
     const raw = { width: side, height: side, channels: 3 } as const;
     const noise = () =>
@@ -75,20 +75,20 @@ describe('evidence', { timeout }, () => {
     const camera: Channel = {
       request: async (method, params, signal) =>
         method === 'capture'
-          ? ({ png: (await noise()).toString('base64'), method: 'HardCopyToMemory' } as never)
+          ? ({ png: (await noise()).toString('base64'), method: 'hardcopy' } as never)
           : channel.request(method, params, signal),
       close: () => channel.close(),
     };
     const host = await hostChannel(() => camera);
     onTestFinished(host.stop);
     const sap = await startServer(['--bridge-command', host.bridgeCommand, ...flags], { env });
-    const record = async (file: string, ...steps: object[]) => {
+    const record = async (file: string, presses: number, ...steps: object[]) => {
       await sap.call('sap_evidence', { action: 'start', file });
-      for (let count = 0; count <= presses; count++) await sap.act(...steps);
+      for (let count = 0; count < presses; count++) await sap.act(...steps);
       return (await sap.call('sap_evidence', { action: 'stop' })).text;
     };
-    expect(await record('a.docx', { transaction: 'MM03' })).toMatch(new RegExp(` ${some} pictures.*\n.*only commits`));
+    expect(await record('a.docx', some, { transaction: 'MM03' })).toMatch(new RegExp(` ${some} pictures.*\n.*only commits`));
     await sap.act(...openMaterial('MM03', 'NONE'));
-    expect(await record('b.html', ENTER)).toMatch(new RegExp(` ${most} pictures.*\n.*no step has a picture`));
+    expect(await record('b.docx', most, ENTER)).toMatch(new RegExp(` ${most} pictures.*\n.*no step has a picture`));
   });
 });

@@ -22,8 +22,6 @@ export interface Sheet {
   sha256: string;
   /** Absent for a CSV file. */
   worksheet?: string;
-  /** Every name in the header row, wanted or not. */
-  headers: string[];
   /** Without those that are blank in every wanted column. */
   rows: SheetRow[];
   /** The numbers of the rows that `hidden: 'skip'` left out. */

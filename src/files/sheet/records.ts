@@ -58,7 +58,7 @@ export class Records {
     }
   }
 
-  finish(): Pick<Sheet, 'headers' | 'rows' | 'skippedHidden'> {
+  finish(): Pick<Sheet, 'rows' | 'skippedHidden'> {
     const { header, hidden, problems, options } = this;
     if (!header) throw noHeader(this.candidates);
     if (hidden.length > 0 && !options.hidden) {
@@ -68,7 +68,6 @@ export class Records {
     }
     if (problems.length > 0) throw new FileError(listed(problems, '\n'));
     return {
-      headers: header.names.filter(Boolean),
       rows: [...this.rows.values()],
       skippedHidden: options.hidden === 'skip' ? hidden : [],
     };

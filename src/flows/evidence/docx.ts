@@ -24,7 +24,7 @@ const TEXT_WIDTH = 11_906 - 2 * MARGIN;
 /** In pixels. Two pictures and their steps fit on a page. */
 const LARGEST = { width: 640, height: 370 };
 /** In bytes, with a margin. The library holds the whole document, several times over. */
-const HEAP_FOR = { line: 14_000, character: 20 };
+const HEAP_FOR = { line: 20_000, character: 50 };
 const LINE = { style: BorderStyle.SINGLE, size: 4, color: 'C5CED8' };
 const STYLES = {
   title: 'Title',

@@ -3,7 +3,6 @@ import { randomUUID } from 'node:crypto';
 import { quoted } from '../../files/sheet/model.ts';
 import type { Driver } from '../../sap/driver.ts';
 import type { Work } from '../../work/operation.ts';
-import { within } from '../attempt.ts';
 import { type Cover, pointCover } from '../covers.ts';
 import type { Data } from '../data.ts';
 import { FlowError } from '../errors.ts';
@@ -12,6 +11,7 @@ import { count, when } from '../plan-text.ts';
 import type { Result, Standing, Surroundings } from '../request.ts';
 import { has } from '../result.ts';
 import { runFlow } from '../run.ts';
+import { within } from '../within.ts';
 import { checkFlow } from './admit.ts';
 import type { Desk, Grant } from './desk.ts';
 

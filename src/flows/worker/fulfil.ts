@@ -1,10 +1,10 @@
 // Runs an admitted order under its grant, through the same guard and journal as any other run.
-import { within } from '../attempt.ts';
 import type { Data } from '../data.ts';
 import type { Flow } from '../flow.ts';
 import { count } from '../plan-text.ts';
 import type { Request, Result, Standing, Surroundings } from '../request.ts';
 import { runFlow } from '../run.ts';
+import { within } from '../within.ts';
 import { hasExpired } from './admit.ts';
 import { placeOf } from './approve.ts';
 import type { Desk, Grant } from './desk.ts';

@@ -15,12 +15,11 @@ const read = async (content: string | Uint8Array, options = {}) =>
 
 const SAMPLE = 'Material,Plant\nMüller €,0010\n';
 
-test('gives the hash, every header, and the wanted cells as text, and leaves the file alone', async () => {
+test('gives the hash and the wanted cells as text, and leaves the file alone', async () => {
   const path = csv('Note,PLANT, material\nx,0010,MAT-001\ny,,\n,,MAT-002\n');
   const bytes = readFileSync(path);
   expect(await readSheet(path, { columns })).toEqual({
     sha256: createHash('sha256').update(bytes).digest('hex'),
-    headers: ['Note', 'PLANT', 'material'],
     rows: [
       { number: 2, cells: { Material: { type: 'text', text: 'MAT-001' }, Plant: { type: 'text', text: '0010' } } },
       { number: 4, cells: { Material: { type: 'text', text: 'MAT-002' }, Plant: { type: 'blank' } } },
@@ -41,6 +40,7 @@ test.each([
   ['padding and quotes', '"\u00A0MATERIAL\n" , "plant"\r\n Müller € , "0010 "\n', {}],
   ['trailing junk', `${SAMPLE},\n \n\n,,,\n\x1A`, {}],
   ['a repeated header', SAMPLE + 'material,plant\n', {}],
+  ['a stray quote past lastRow', `${SAMPLE}5" long\n`, { lastRow: 2 }],
   ['a footer past lastRow', `${SAMPLE}Exported today\n`, { lastRow: 2 }],
 ])('reads %s', async (_, content, options) => {
   expect(await read(content, options)).toEqual([[2, 'Müller €', '0010']]);
