@@ -87,8 +87,10 @@ describe('evidence', { timeout }, () => {
       for (let count = 0; count < presses; count++) await sap.act(...steps);
       return (await sap.call('sap_evidence', { action: 'stop' })).text;
     };
-    expect(await record('a.docx', some, { transaction: 'MM03' })).toMatch(new RegExp(` ${some} pictures.*\n.*only commits`));
+    expect(await record('a.docx', some, { transaction: 'MM03' })).toMatch(
+      new RegExp(` ${some} pictures.*\n.*only commits`),
+    );
     await sap.act(...openMaterial('MM03', 'NONE'));
-    expect(await record('b.docx', most, ENTER)).toMatch(new RegExp(` ${most} pictures.*\n.*no step has a picture`));
+    expect(await record('b.html', most, ENTER)).toMatch(new RegExp(` ${most} pictures.*\n.*no step has a picture`));
   });
 });
