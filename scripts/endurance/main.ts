@@ -23,8 +23,12 @@ const PLANS: Record<string, Plan> = {
     deadlineMs: 5000,
     underWine: true,
     rounds: [
-      ...times(4, { calls: 500, faults: ['drop', 'hang', 'drop'] }, { calls: 1, clients: 1, faults: ['crash'] }),
-      { calls: 10, faults: ['kill', 'drop'] },
+      ...times(
+        4,
+        { calls: 750, faults: ['drop', 'hang', 'drop', 'drop'] },
+        { calls: 1, clients: 1, faults: ['crash'] },
+      ),
+      { calls: 1, clients: 1, faults: ['kill'] },
     ],
   },
 };
