@@ -58,8 +58,7 @@ export class SidecarChannel implements Channel {
   }
 
   private start(): Running {
-    const [command = '', ...args] = this.argv;
-    const child = spawn(command, args, { env: { ...process.env, ...this.env }, windowsHide: true });
+    const child = this.spawn();
     const connection = createMessageConnection(child.stdout, child.stdin);
     let stderr = '';
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
@@ -71,10 +70,7 @@ export class SidecarChannel implements Channel {
     connection.listen();
 
     const ended = new Promise<LinkError>((resolve) => {
-      child.once('error', ({ message }) => {
-        const advice = 'Check --bridge-command, and that this computer allows the program to start.';
-        resolve(new LinkError('unavailable', `The SAP GUI sidecar could not be started (${message}). ${advice}`));
-      });
+      child.once('error', (error) => resolve(notStarted(error)));
       child.once('exit', (code, signal) => {
         const cause = [signal ?? `exit code ${code}`, stderr.trim()].filter(Boolean).join(': ');
         resolve(new LinkError('crashed', `The SAP GUI sidecar ended (${cause}).`));
@@ -86,6 +82,21 @@ export class SidecarChannel implements Channel {
     });
     return { child, connection, ended };
   }
+
+  /** Node throws some failures to start and emits others. */
+  private spawn(): ChildProcessWithoutNullStreams {
+    const [command = '', ...args] = this.argv;
+    try {
+      return spawn(command, args, { env: { ...process.env, ...this.env }, windowsHide: true });
+    } catch (error) {
+      throw notStarted(error as Error);
+    }
+  }
+}
+
+function notStarted({ message }: Error): LinkError {
+  const advice = 'Check --bridge-command, and that this computer allows the program to start.';
+  return new LinkError('unavailable', `The SAP GUI sidecar could not be started (${message}). ${advice}`);
 }
 
 /** The range in which vscode-jsonrpc reports its own failures to write, read or stay connected. */

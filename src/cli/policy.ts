@@ -80,6 +80,8 @@ function mayExist(file: string): boolean {
 }
 
 function defaultFiles(): string[] {
-  const shared = appData() ?? join(homedir(), '.config');
-  return [join(homeFolder(), 'policy.json'), join(shared, 'mcp-sap-gui', 'policy.json')];
+  const shared = [process.env.APPDATA || join(homedir(), '.config'), appData() ?? []].flat();
+  return [homeFolder(), ...shared.map((folder) => join(folder, 'mcp-sap-gui'))].map((home) =>
+    join(home, 'policy.json'),
+  );
 }

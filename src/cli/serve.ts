@@ -4,6 +4,7 @@ import { Rights } from '../guard/rights.ts';
 import { Peer } from '../mcp/peer.ts';
 import { createServer, type Offer } from '../mcp/server.ts';
 import type { Listing } from '../tools/listing.ts';
+import { STOP_SIGNALS } from '../work/signals.ts';
 import { enabledToolsets, type Flags } from './flags.ts';
 import { loadRules } from './policy.ts';
 import type { Runtime } from './runtime.ts';
@@ -33,7 +34,7 @@ export async function serve(flags: Flags, version: string): Promise<void> {
     void Promise.allSettled([runtime?.then((started) => started.stop())]).then(() => process.exit());
   };
   // These stay, because the file-locking library kills the process when it finds itself the only listener.
-  process.on('SIGINT', shutDown).on('SIGTERM', shutDown);
+  for (const signal of STOP_SIGNALS) process.on(signal, shutDown);
   if (flags.transport === 'http') return (await import('./serve-http.ts')).serveHttp(flags, offer, newPeer);
 
   if (process.stdin.isTTY) console.error(AT_A_TERMINAL);

@@ -5,6 +5,7 @@ import { confirmationEntry } from '../mcp/audited.ts';
 import type { Environment } from '../sap/driver.ts';
 import { Operation, type Work } from '../work/operation.ts';
 import type { OpenQuestion } from '../work/question.ts';
+import { STOP_SIGNALS } from '../work/signals.ts';
 
 const PAUSE_MS = 60_000;
 
@@ -34,7 +35,7 @@ export async function atTerminal<T>(
     if (bar.isActive) bar.update(done);
     else if (!operation.question) bar.start(total, done, { what });
   });
-  process.once('SIGINT', cancel).once('SIGTERM', cancel);
+  for (const signal of STOP_SIGNALS) process.once(signal, cancel);
   for (;;) {
     const pause = await operation.pause(PAUSE_MS);
     if (!pause) continue;
@@ -43,7 +44,7 @@ export async function atTerminal<T>(
       await (asks ? ask(pause.question) : pause.question.answer('unreachable'));
       continue;
     }
-    process.off('SIGINT', cancel).off('SIGTERM', cancel);
+    for (const signal of STOP_SIGNALS) process.off(signal, cancel);
     const [outcome] = pause.result;
     if (outcome.status === 'rejected') throw outcome.reason;
     return outcome.value;

@@ -12,12 +12,16 @@ import { type Execution, isFinal } from '../sapiom/cloud/execution.ts';
 import { Inbox } from '../sapiom/cloud/inbox.ts';
 import { sendSignal } from '../sapiom/cloud/runs.ts';
 import { readExecution } from '../sapiom/cloud/watch.ts';
+import { STOP_SIGNALS } from '../work/signals.ts';
 import { homeFolder, outputFolder } from './home.ts';
 import { loadRules } from './policy.ts';
 import { inSap } from './run.ts';
 import { printable } from './terminal.ts';
 import { list, senderOf, signedIn } from './worker-approvals.ts';
 import type { WorkerFlags } from './worker-commands.ts';
+
+/** Each try of a waiting order attaches to SAP and writes to the audit log. */
+const MOST_POLLS_SKIPPED = 11;
 
 /** Trying again could lock the SAP user. */
 class LogonFailed extends Error {}
@@ -28,7 +32,7 @@ export async function work(flags: WorkerFlags): Promise<void> {
   signedIn(stop.signal);
   await loadRules(flags);
   await desk.occupy((id) => {
-    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort());
+    for (const signal of STOP_SIGNALS) process.once(signal, () => stop.abort());
     list(flags);
     say(`The worker ${desk.name} waits for orders.`);
     return new Worker(desk, id, flags, stop.signal).run();
@@ -48,6 +52,7 @@ class Worker {
   ) {}
 
   async run(): Promise<void> {
+    let skipped = 0;
     while (!this.stop.aborted) {
       const troubles = new Set<string>();
       const note = (subject: string) => (error: Error) => {
@@ -61,8 +66,10 @@ class Worker {
         for (const id of await this.inbox.candidates(api)) await this.attend(api, id).catch(note(`Run ${id} waits`));
       };
       await poll().catch(note('Sapiom cannot be asked'));
+      const isStuck = [...troubles].some((text) => this.troubles.has(text));
+      skipped = isStuck ? Math.min(skipped + 1, MOST_POLLS_SKIPPED) : 0;
       this.troubles = troubles;
-      await this.pause(this.stop);
+      await this.pause(this.stop, 1 + skipped);
     }
   }
 
@@ -128,8 +135,8 @@ class Worker {
   }
 
   /** False if it was cut short. */
-  private pause(signal: AbortSignal): Promise<boolean> {
-    return delay(this.flags.poll * 1000, true, { signal }).catch(() => false);
+  private pause(signal: AbortSignal, polls = 1): Promise<boolean> {
+    return delay(polls * this.flags.poll * 1000, true, { signal }).catch(() => false);
   }
 }
 

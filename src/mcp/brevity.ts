@@ -1,5 +1,5 @@
 // An error quotes what it refuses, which can be far more than a model should read.
-import { json, type Reply } from '../tools/tool.ts';
+import { json, oversizeOf, type Reply } from '../tools/tool.ts';
 
 const LONGEST_LINE = 8000;
 /** 50,000, less room for a note on Stop. It is this large because an error also reports the steps that ran. */
@@ -13,6 +13,12 @@ export function brief(reply: Reply): Reply {
   if (text.length <= LONGEST_LINE) return reply;
   const causes = { cause: cause && briefText(cause), softError: softError && briefText(softError) };
   return { ...reply, ...causes, ...(data ? briefJson(data) : { text: briefText(text) }) };
+}
+
+/** Its beginning and end still tell which steps ran. */
+export function sendable(reply: Reply): Reply {
+  const oversize = oversizeOf(reply.text);
+  return oversize ? { text: briefText(`${oversize} Ask for less at a time.\n${reply.text}`), isError: true } : reply;
 }
 
 function briefText(text: string): string {

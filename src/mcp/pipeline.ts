@@ -8,7 +8,7 @@ import { Held } from '../work/lock.ts';
 import { Operation, Stopped, type Work } from '../work/operation.ts';
 import { checked, excessOf } from './arguments.ts';
 import { confirmationEntry, errorKind, loggedArguments } from './audited.ts';
-import { brief } from './brevity.ts';
+import { brief, sendable } from './brevity.ts';
 import type { Overseer } from './overseer.ts';
 
 const LONGEST_CAUSE = 500;
@@ -40,7 +40,7 @@ export class Pipeline {
 
   start(client: Client, name: string, args: unknown): Operation<Reply> {
     const operation = new Operation<Reply>(name, async (work) => {
-      const reply = await this.call(client, work, name, args);
+      const reply = sendable(await this.call(client, work, name, args));
       const { reason } = work.signal;
       if (reason instanceof Stopped && reply.isError) reply.text = `${reply.text}\n${reason.message}`;
       return reply.softError && this.settings.strictErrors ? { ...reply, isError: true } : reply;

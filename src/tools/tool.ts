@@ -89,6 +89,15 @@ export function describedAs<T>(listed: z.ZodType, checked: z.ZodType<T>): z.ZodT
   return listed.pipe(checked);
 }
 
+/** Clients drop the connection over a larger message. */
+const LARGEST_RESULT_MB = 10;
+
+/** Why a result cannot be sent, if it cannot. */
+export function oversizeOf(text = ''): string | undefined {
+  if (Buffer.byteLength(JSON.stringify(text)) <= LARGEST_RESULT_MB * 1e6) return undefined;
+  return `The call was carried out, but its result is larger than ${LARGEST_RESULT_MB} MB.`;
+}
+
 export function json(data: object): Reply {
   return { text: JSON.stringify(data), data };
 }

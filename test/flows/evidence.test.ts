@@ -176,6 +176,15 @@ test.each([[[]], [['--detach-on-exit']]])('a client that leaves gets its file al
   expect(contentsOf(path).text).toContain('/nMM03');
 });
 
+test('so does one whose terminal is closed', async () => {
+  const sap = await record({}, { file: 'closed.html' });
+  await sap.act({ transaction: 'MM03' });
+  process.kill(sap.pid, 'SIGHUP');
+  const path = join(sap.folder, 'closed.html');
+  await vi.waitUntil(() => existsSync(path), 5000);
+  expect(contentsOf(path).text).toContain('/nMM03');
+});
+
 test('a running job is not recorded in part', async () => {
   const sap = await record({ flags: ['--job-after', '0.3'], switches: { 'round-trip-ms': 1000 } });
   expect((await sap.act(...openMaterial('MM03'))).text).toContain('job-1');

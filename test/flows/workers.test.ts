@@ -7,6 +7,7 @@ import { refusal, reply } from '../support/sapiom-cloud/index.ts';
 import { readLog, scratchFolder } from '../support/server.ts';
 import { hostDesktop } from '../support/shared-desktop.ts';
 import { openMaterial } from '../support/steps.ts';
+import { terminalMissing } from '../support/tiers.ts';
 import { computer, ended, PATIENT, renameRows, startAgent } from '../support/workers.ts';
 
 const SIGNALS = 'POST /v1/workflows/executions/:id/signals';
@@ -18,7 +19,7 @@ function demo() {
   return { flags: ['--demo-log', file], committed: () => keysIn(readLog(file)) };
 }
 
-describe.runIf(process.platform === 'linux')('workers', { timeout: 400_000 }, () => {
+describe.skipIf(terminalMissing())('workers', { timeout: 400_000 }, () => {
   test('two finish one run, each row once, despite a kill, lost signals and a duplicate', async () => {
     const { cloud, start, run } = await startAgent();
     let onRequest = (_request: string) => {};

@@ -128,6 +128,7 @@ describe('without SAP GUI, each tool says what is wrong and what to do', () => {
     ['SAP Logon is closed', demo('host=none'), /not running.*start SAP Logon/],
     ['scripting is off in the client', demo('scripting=client-off'), /Accessibility & Scripting/],
     ['scripting is off on the server', demo('scripting=off'), /sapgui\/user_scripting/],
+    ['the system refuses the sidecar at once', ['--bridge-command', 'package.json/x'], /could not be started/],
     ['the sidecar cannot start', ['--bridge-command', 'no-such-program'], /could not be started.*--bridge-command/],
     ...(process.platform === 'win32' ? [] : [['this is not Windows', [], /needs Windows.*--demo/]]),
   ];

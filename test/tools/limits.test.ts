@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startHttpDemo } from '../support/http.ts';
 import { startDemo } from '../support/server.ts';
+import { openMaterial } from '../support/steps.ts';
 
 const env = { NODE_OPTIONS: '--max-old-space-size=192' };
 const GRID = 'wnd[0]/usr/cntlGRID1/shellcont/shell/shellcont[1]/shell';
@@ -90,6 +91,17 @@ test('an error that quotes a huge input stays short, and keeps its cause and the
     expect(text).not.toMatch(/\p{Cs}/u);
     if (text.startsWith('{')) expect(JSON.parse(text).shortened).toBe(true);
   }
+});
+
+test('a result that would end the connection is an error that tells what ran', async () => {
+  const sap = await startDemo();
+  const opened = await sap.act(...openMaterial('MM02'), { click: 'Purchase order text' });
+  const [, editor] = /(e\d+) .*\(editor\)/.exec(opened.text);
+  await sap.act({ set: { [editor]: '東'.repeat(200_000) } });
+  const { text, isError } = await sap.act(...many(20, () => ({ read: [editor] })));
+  expect([isError, text.length <= 50_000]).toEqual([true, true]);
+  expect(text).toMatch(/^The call was carried out.*10 MB.*\n1\. read[^]*\n20\. read/);
+  expect((await sap.call('sap_snapshot')).isError).toBe(false);
 });
 
 test('the longest list in a where finds its rows, as text, numbers or dates', async () => {

@@ -9,6 +9,7 @@ import { LegacyEra } from './legacy.ts';
 import { ModernEra } from './modern.ts';
 import { refusal } from './refusal.ts';
 import { digestOf, type Tokens } from './tokens.ts';
+import { STOP_SIGNALS } from '../../work/signals.ts';
 
 const PATH = '/mcp';
 const LARGEST_BODY_MB = 8;
@@ -50,7 +51,7 @@ export async function listen(service: Service, settings: HttpSettings): Promise<
   const server = createServer((incoming, outgoing) => void listener(incoming, outgoing)).listen(port, host);
   await once(server, 'listening');
   // Work that began during the shutdown would be cut off in the middle.
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => server.close());
+  for (const signal of STOP_SIGNALS) process.once(signal, () => server.close());
 
   const sweep = async (): Promise<void> => {
     const isAdmitted = admission();

@@ -2,10 +2,8 @@ import { z } from 'zod';
 import { SapiomError } from '../../sapiom/errors.ts';
 import { absolutePath } from '../../sapiom/folders.ts';
 import { parsedOrText } from '../../sapiom/json.ts';
-import { type Context, type Reply, type Tool, tool } from '../tool.ts';
+import { type Context, oversizeOf, type Reply, type Tool, tool } from '../tool.ts';
 
-/** Clients drop the connection over a larger message. */
-const LARGEST_RESULT_MB = 10;
 /** Indenting can multiply a result's size. */
 const LONGEST_INDENTED = 3_000_000;
 
@@ -41,8 +39,8 @@ function replyOf(result: object | string): Reply {
   if (typeof result === 'string') return { text: result };
   const indented = JSON.stringify(result, null, 2);
   const text = indented.length > LONGEST_INDENTED ? JSON.stringify(result) : indented;
-  if (Buffer.byteLength(JSON.stringify(text)) <= LARGEST_RESULT_MB * 1e6) return { text, data: result };
-  const message = `The call was carried out, but its result is larger than ${LARGEST_RESULT_MB} MB.`;
+  const message = oversizeOf(text);
+  if (!message) return { text, data: result };
   return failureOf(new SapiomError('RESULT_TOO_LARGE', message, { hint: 'Ask for less at a time.' }));
 }
 
