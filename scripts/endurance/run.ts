@@ -140,7 +140,10 @@ export class Run implements Tally {
   }
 
   private async attach(user: User): Promise<void> {
-    await user.call('sap_disconnect');
+    // On 2026-07-28, a question that a dropped client left open holds its session until the question expires.
+    await user.call('sap_disconnect').catch((error: Error) => {
+      if (!/waiting for the user's answer/.test(error.message)) throw error;
+    });
     await user.call('sap_connect', ENTRY);
     this.attached.add(user);
     this.shaken.delete(user);
