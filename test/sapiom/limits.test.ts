@@ -106,7 +106,7 @@ describe('sizes', () => {
   });
 
   test('of a map', async () => {
-    const { ok } = await start();
+    const { ok, error } = await start();
     const parts = Array.from({ length: 200 }, (_, index) => [`many/part${index}.ts`, 'export {};']);
     const root = project({
       ...Object.fromEntries(parts),
@@ -120,6 +120,16 @@ describe('sizes', () => {
       agents: [{ slug: 'invoices' }, { slug: 'large' }],
       warnings: [expect.stringContaining('512 KiB'), expect.stringContaining('200 source files')],
     });
+
+    const code = '{ const step = (input: string) => input.concat(" has been handled as it should be").trim(); }\n';
+    const large = Array.from({ length: 40 }, (_, index) => [`one/part${index}.ts`, code.repeat(5000)]);
+    const heavy = project({ ...Object.fromEntries(large), 'one/index.ts': AGENT });
+    const { agents, warnings } = await ok(MAP, { root: heavy, steps: false, platform: false });
+    expect([agents.length, warnings.length, warnings[0]]).toEqual([1, 35, expect.stringContaining('2 MB of source')]);
+
+    const everyone = { emits: [{ eventType: 'all' }], triggers: [{ kind: 'event', eventType: 'all' }] };
+    const described = Array.from({ length: 2000 }, (_, index) => ({ slug: `a${index}`, ...everyone }));
+    expect(await error(MAP, { agents: described, platform: false })).toMatchObject(saying('MAP_TOO_LARGE', '50000'));
   });
 });
 

@@ -57,7 +57,9 @@ function subfolders(tree: Tree, parent: string): string[] {
 
 function definesAgent(sources: Sources, folder: string): boolean {
   const index = childOf(folder, 'index.ts');
-  if (!sources.text(index)?.includes('defineAgent')) return false;
+  if (!sources.tree.text(index)?.includes('defineAgent')) return false;
+  const source = sources.parse(index);
+  sources.release();
   // An agent with a syntax error is still an agent.
-  return sources.parse(index)?.calls.some((call) => isCallOf(call, 'defineAgent')) ?? true;
+  return source?.calls.some((call) => isCallOf(call, 'defineAgent')) ?? true;
 }

@@ -3,6 +3,9 @@ import { sha256 } from '../sha256.ts';
 import type { Agent, Edge, Evidence, Facts, Graph, System, Trigger, Unresolved } from './model.ts';
 import { distinct, groupBy, sortBy, sortedGroups } from './order.ts';
 
+/** Each emitter has an edge to each listener, so these grow with the square of the agents. */
+const MOST_EVENT_EDGES = 50_000;
+
 export interface SystemName {
   agent: string;
   name: string;
@@ -54,6 +57,18 @@ function edgesOf(facts: Facts[], slugs: Set<string>): Edge[] {
     ),
     ({ eventType }) => eventType,
   );
+  const pairs = facts
+    .flatMap(({ emits }) => emits)
+    .reduce((sum, { eventType }) => sum + (listeners.get(eventType)?.length ?? 0), 0);
+  if (pairs > MOST_EVENT_EDGES) {
+    throw new SapiomError(
+      'MAP_TOO_LARGE',
+      `Events join these agents in ${pairs} ways, and the limit is ${MOST_EVENT_EDGES}.`,
+      {
+        hint: 'Map fewer agents at a time.',
+      },
+    );
+  }
   const single = facts.flatMap(({ slug: from, calls, emits }): Edge[] => [
     ...calls.map(({ to, kind, evidence = [] }) => ({ from, to, kind, evidence })),
     ...emits.flatMap(({ eventType, evidence = [] }) =>

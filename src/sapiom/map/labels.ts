@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Account } from '../account/environment.ts';
 import { Api } from '../api.ts';
+import { withDeadline } from '../deadline.ts';
 import { recordOf } from '../json.ts';
 import { type LabelCache, openCache } from './label-cache.ts';
 import type { AgentMap } from './model.ts';
@@ -19,7 +20,7 @@ export async function addLabels(
   account: Account,
   signal: AbortSignal,
 ): Promise<AgentMap['labels']> {
-  const api = new Api(AbortSignal.any([signal, AbortSignal.timeout(DEADLINE_MS)]), account);
+  const api = new Api(withDeadline(signal, DEADLINE_MS), account);
   const cache = openCache(map.root, mayWrite);
   const questions = questionsOn(map);
   const open = questions.filter(({ key }) => !cache.answers[key]);

@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import { z } from 'zod';
 import type { Account } from '../account/environment.ts';
 import { Api, workflows } from '../api.ts';
+import { withDeadline } from '../deadline.ts';
 import type { Facts, PlatformState, Trigger } from './model.ts';
 
 const FRESH_MS = 30_000;
@@ -16,7 +17,7 @@ const answers = new Map<string, { body: unknown; until: number }>();
 
 /** Adds to each agent whether it is deployed, and its active triggers. What arrived before a failure is kept. */
 export async function addPlatformFacts(agents: Facts[], account: Account, signal: AbortSignal): Promise<PlatformState> {
-  const api = new Api(AbortSignal.any([signal, AbortSignal.timeout(DEADLINE_MS)]), account);
+  const api = new Api(withDeadline(signal, DEADLINE_MS), account);
   const known = await read(api, workflows`/definitions`, definitions);
   if (!known) return 'unavailable';
   const complete = await pLimit(AT_ONCE).map(agents, async (agent) => {

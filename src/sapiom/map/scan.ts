@@ -69,7 +69,7 @@ export async function scan(tree: Tree, withPlaces: boolean, signal: AbortSignal)
       path,
       description,
       deployed: settings.linked || null,
-      calls: [...facts.calls, ...launchesInEnv(sources, path, settings, slugs)],
+      calls: [...facts.calls, ...launchesInEnv(tree, path, settings, slugs)],
       triggers: fleetTriggers(fleet, key),
       resources: [...facts.resources, ...fleetConnectors(fleet, key)],
       stepPlaces: places,
@@ -100,13 +100,13 @@ function projectAt(path: string, sources: Sources, fleet: Fleet, folders: string
   return project;
 }
 
-function launchesInEnv(sources: Sources, folder: string, { env }: Settings, slugs: Set<string>): Facts['calls'] {
+function launchesInEnv(tree: Tree, folder: string, { env }: Settings, slugs: Set<string>): Facts['calls'] {
   const file = childOf(folder, 'sapiom.json');
   return env
     .filter(([key, value]) => NAMES_AN_AGENT.test(key) && slugs.has(value))
     .map(([key, to]) => {
       const quoted = [key, to].map((text) => JSON.stringify(text));
-      const index = sources
+      const index = tree
         .text(file)
         ?.split('\n')
         .findIndex((line) => quoted.every((text) => line.includes(text)));

@@ -35,29 +35,39 @@ const NO_USES = new Set([
   'TSTypeAliasDeclaration',
 ]);
 
-/** Reads each file once, and keeps it parsed for all the agents that import it. */
+/** In characters. A syntax tree takes fifty times the memory of its text. */
+const MOST_FOR_AN_AGENT = 2_000_000;
+const MOST_KEPT = 500_000;
+
+/** Parses files, and keeps some for the next agent that imports them. */
 export class Sources {
-  private readonly texts = new Map<string, string | undefined>();
   private readonly parsed = new Map<string, Source | undefined>();
+  private forThisAgent = 0;
+  private kept = 0;
 
   constructor(readonly tree: Tree) {}
 
-  text(path: string): string | undefined {
-    if (!this.texts.has(path)) this.texts.set(path, this.tree.text(path));
-    return this.texts.get(path);
-  }
-
   parse(path: string): Source | undefined {
-    if (!this.parsed.has(path)) {
-      const text = this.text(path);
-      this.parsed.set(path, text === undefined ? undefined : this.tree.attempt(path, () => sourceOf(path, text)));
+    if (this.parsed.has(path)) return this.parsed.get(path);
+    if (this.forThisAgent > MOST_FOR_AN_AGENT) {
+      this.tree.warnings.add(`${path} was not read: its agent has more than 2 MB of source`);
+      return undefined;
     }
-    return this.parsed.get(path);
+    const text = this.tree.text(path);
+    const source = text === undefined ? undefined : this.tree.attempt(path, () => sourceOf(path, text));
+    this.parsed.set(path, source);
+    this.forThisAgent += source?.text.length ?? 0;
+    this.kept += source?.text.length ?? 0;
+    return source;
   }
 
-  /** A syntax tree is many times the size of its text, and is cheapest to collect while it is young. */
-  release(sources: Source[]): void {
-    for (const { path } of sources) this.parsed.delete(path);
+  /** After each agent. Its own trees are cheapest to collect while they are young. */
+  release(own: Source[] = []): void {
+    for (const { path, text } of own) if (this.parsed.delete(path)) this.kept -= text.length;
+    this.forThisAgent = 0;
+    if (this.kept <= MOST_KEPT) return;
+    this.parsed.clear();
+    this.kept = 0;
   }
 
   /** The TypeScript file that a relative import means. */
