@@ -140,9 +140,12 @@ export class Run implements Tally {
   }
 
   private async attach(user: User): Promise<void> {
-    // On 2026-07-28, a question that a dropped client left open holds its session until the question expires.
-    await user.call('sap_disconnect').catch((error: Error) => {
-      if (!/waiting for the user's answer/.test(error.message)) throw error;
+    // A question that a dropped client left open holds its session, as a job.
+    await user.call('sap_disconnect').catch(async (error: Error) => {
+      const [id] = /(?<=held by )job-\d+/.exec(error.message) ?? [];
+      if (!id) throw error;
+      await user.call('sap_job', { id, action: 'cancel' });
+      await user.call('sap_disconnect');
     });
     await user.call('sap_connect', ENTRY);
     this.attached.add(user);

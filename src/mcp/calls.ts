@@ -100,6 +100,9 @@ export class Calls {
   }
 
   private start(name: string, args: unknown): Operation<Reply> {
+    // A client that restarted has lost the handle, and would be locked out of its session until the question expires.
+    if (this.pipeline.offers(job.name))
+      for (const { operation } of this.parked.values()) if (operation.question) this.client.jobs.adopt(operation);
     const operation = this.pipeline.start(this.client, name, args);
     // A job's question does not wait for a request that could not take it anyway.
     return operation.on('pause', () => {

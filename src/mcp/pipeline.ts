@@ -53,6 +53,10 @@ export class Pipeline {
     });
   }
 
+  offers(name: string): boolean {
+    return this.byName.has(name);
+  }
+
   /** How long a request waits before its call becomes a job. The callers of other tools expect their own results. */
   patienceFor(name: string): number {
     return this.byName.get(name)?.toolsets.join() === 'core' ? this.settings.jobAfterMs : FOR_EVER_MS;

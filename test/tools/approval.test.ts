@@ -90,6 +90,19 @@ test('an answer that is replayed, unsolicited or for other arguments does nothin
   expect(sap.log().commits).toHaveLength(1);
 });
 
+test.each([
+  ['wait', 1],
+  ['cancel', 0],
+])('a client that has lost its question can %s it as a job', async (action, commits) => {
+  const sap = await startDemo({ era: 'modern', person: approves });
+  const steps = [...openMaterial('MM02'), { set: { Description: 'New' } }, SAVE];
+  await sap.client.callTool({ name: 'sap_act', arguments: { steps } }, { allowInputRequired: true });
+  const [id] = /job-\d+/.exec((await sap.call('sap_snapshot')).text) ?? [];
+  expect((await sap.call('sap_job', { id, action })).isError).toBe(false);
+  expect((await sap.call('sap_snapshot')).isError).toBe(false);
+  expect(sap.log().commits).toHaveLength(commits);
+});
+
 test('a client that fails while asking gets the report of what ran', async () => {
   const person = (question: string) => question.includes('MAT-001') || Promise.reject(new Error('no window'));
   const sap = await startDemo({ person });
