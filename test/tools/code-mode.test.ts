@@ -46,7 +46,9 @@ test('tools are found by words, tags and name', async () => {
     /^1 of \d+ matching tools:\n\n### sap_screenshot\n[^]*- inline: boolean \(default true\)/,
   );
   expect(await text('search', { query: 'sap_table', detail: 'brief' })).toMatch(/:\n\n- sap_table: /);
-  expect(await text('search', { query: 'steps', tags: ['read'], detail: 'brief' })).not.toContain('- sap_act:');
+  const findsAct = async (tag: string) =>
+    (await text('search', { query: 'steps', tags: [tag], detail: 'brief' })).includes('- sap_act:');
+  expect([await findsAct('write'), await findsAct('read')]).toEqual([true, false]);
   expect(await text('search', { query: 'xylophone' })).toContain('No tool matches');
   expect(await text('get_schema', { tools: ['sap_job', 'sap_nothing'] })).toMatch(
     /- action: "status" \| "wait" \| "cancel" \(default "status"\)\n\nNot found: sap_nothing$/,

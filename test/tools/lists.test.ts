@@ -17,7 +17,7 @@ test.each([
   expect((await exportTable(sap)).records[0]).toEqual({ Item: first.trim(), Qty: '1.000' });
 });
 
-test('amounts that are flush right do', async () => {
+test('amounts that are flush right settle the notation', async () => {
   const sap = await startList(['#Item  #Qty     #Price', ' 1.1    1.000     2,50', ' 1.10   2.000    12,50']);
   expect(await values(sap, { sum: ['Qty'] })).toEqual([['2', '3000']]);
   expect(await values(sap, { columns: ['Item'], where: { Price: '12.5' } })).toEqual([['1.10']]);

@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
@@ -12,6 +13,17 @@ async function share(png: Buffer | undefined, [red, green, blue]: number[]) {
     count += Number(pixels[at] === red && pixels[at + 1] === green && pixels[at + 2] === blue);
   return (count * 3) / pixels.length;
 }
+
+test('a screenshot is a PNG, saved at full size and never over a file', async () => {
+  const sap = await startDemo();
+  const saved = await sap.call('sap_screenshot', { save_path: 'shot.png' });
+  const { format, width } = await sharp(saved.image).metadata();
+  expect([format, JSON.parse(saved.text).width]).toEqual(['png', width]);
+  expect(readFileSync(join(sap.folder, 'shot.png'))).toEqual(saved.image);
+  expect((await sap.call('sap_screenshot', { save_path: 'shot.png' })).text).toContain('never overwritten');
+  expect((await sap.call('sap_screenshot', { save_path: 'shot.exe' })).isError).toBe(true);
+  expect(existsSync(join(sap.folder, 'shot.exe'))).toBe(false);
+});
 
 test('a screenshot is masked, highlighted, cropped and captioned', async () => {
   const sap = await startDemo();

@@ -1,6 +1,3 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { grid, gridId, line, mainWindow, part, startScene } from '../support/scenes.ts';
 import { startDemo } from '../support/server.ts';
@@ -46,15 +43,4 @@ test('scope shows the menu, a box or a field', async () => {
   const box = await sap.snapshot('General Data');
   expect([box.includes('Material Group'), box.includes('Gross weight')]).toEqual([true, false]);
   expect(await sap.snapshot('Description')).toMatch(/ID wnd\[0\]\/usr\/.*txtMAKT-MAKTX/);
-});
-
-test('a screenshot is a PNG, saved at full size and never over a file', async () => {
-  const sap = await startDemo();
-  const saved = await sap.call('sap_screenshot', { save_path: 'shot.png' });
-  const { format, width } = await sharp(saved.image).metadata();
-  expect([format, JSON.parse(saved.text).width]).toEqual(['png', width]);
-  expect(readFileSync(join(sap.folder, 'shot.png'))).toEqual(saved.image);
-  expect((await sap.call('sap_screenshot', { save_path: 'shot.png' })).text).toContain('never overwritten');
-  expect((await sap.call('sap_screenshot', { save_path: 'shot.exe' })).isError).toBe(true);
-  expect(existsSync(join(sap.folder, 'shot.exe'))).toBe(false);
 });

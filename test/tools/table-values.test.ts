@@ -39,6 +39,7 @@ describe('a sum', () => {
   test.each([
     ['a grand total for each', ['1,00', '2,00', '1,00', '2,00'], { 2: 1, 3: 1 }],
     ['subtotals for each', ['1,00', '2,00', '1,00', '2,00', '5,00', '5,00'], { 2: 1, 3: 1, 5: 1 }],
+    ['both', ['1,00', '2,00', '1,00', '2,00', '1,00', '2,00'], { 2: 1, 3: 1, 4: 2, 5: 2 }],
   ])('is refused where hidden currencies have %s', async (_, amounts, totalLevels) => {
     const sap = await startGrid(
       { WRSHB: 'decimal' },

@@ -119,16 +119,6 @@ describe('sums', () => {
     ]);
   });
 
-  test('are refused where the currency column is hidden', async () => {
-    const sap = await startGrid({ DMSHB: 'decimal' }, [['1,00'], ['2,00'], ['1,00'], ['2,00'], ['1,00'], ['2,00']], {
-      totalLevels: { 2: 1, 3: 1, 4: 2, 5: 2 },
-    });
-    expect(await readTable(sap, { sum: ['DMSHB'] })).toMatchObject({
-      isError: true,
-      receipt: expect.stringContaining('several currencies'),
-    });
-  });
-
   test('where takes values, lists, ranges, exclusions and parts', async () => {
     const sap = await startGrid(COLUMNS, ROWS);
     const amounts = async (where) => (await readTable(sap, { where })).rows.map(({ BETRAG }) => BETRAG);

@@ -1,14 +1,9 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { GRID, startCountries, startOrders } from '../../support/classic-tables.ts';
-import { declines, scratchFolder } from '../../support/server.ts';
+import { withPolicy } from '../../support/policy.ts';
+import { declines } from '../../support/server.ts';
 
-function masking(...mask: string[]) {
-  const file = join(scratchFolder(), 'policy.json');
-  writeFileSync(file, JSON.stringify({ mask }));
-  return { flags: ['--policy-file', file] };
-}
+const masking = (...mask: string[]) => ({ flags: withPolicy({ mask }) });
 
 test('a masked column of a grid is withheld, and its rows can still be worked on', async () => {
   const sap = await startOrders('8.10', masking('EBELN', 'ELIKZ'));
