@@ -2,10 +2,11 @@ import type { Command, Option } from 'commander';
 import { code, GENERATED, page, prose, table } from './markdown.ts';
 
 export function flagsPage(program: Command): string {
-  return page('# Commands and flags', GENERATED, ...sections(program, program.name()));
+  return page('# Commands and flags', GENERATED, ...sections(program, program.name(), new Map()));
 }
 
-function sections(command: Command, path: string): string[] {
+/** `described` holds the rows that an earlier command has, each with that command. */
+function sections(command: Command, path: string, described: Map<string, string>): string[] {
   const operands = command.registeredArguments.map((argument) => {
     const name = argument.name() + (argument.variadic ? '...' : '');
     const meaning = [sentence(argument.description), choices(argument.argChoices)].join(' ').trim();
@@ -14,6 +15,18 @@ function sections(command: Command, path: string): string[] {
   const help = command.createHelp();
   const options = help.visibleOptions(command).filter(({ long }) => long !== '--help');
   const subcommands = help.visibleCommands(command).filter((subcommand) => subcommand.name() !== 'help');
+  const own: string[][] = [];
+  const shared = new Map<string, string[]>();
+  for (const option of options) {
+    const cells = row(option);
+    const earlier = described.get(cells.join());
+    if (earlier) shared.set(earlier, [...(shared.get(earlier) ?? []), code(option.long ?? option.flags)]);
+    else {
+      described.set(cells.join(), path);
+      own.push(cells);
+    }
+  }
+  const inherits = command.parent?.parent && command.parent.options.length > 0;
   return [
     `## ${code([path, ...operands.map(({ usage }) => usage)].join(' '))}`,
     sentence(command.description()),
@@ -21,8 +34,10 @@ function sections(command: Command, path: string): string[] {
       ['Argument', 'Meaning'],
       operands.filter(({ meaning }) => meaning).map(({ usage, meaning }) => [code(usage), meaning]),
     ),
-    table(['Flag', 'Default', 'Meaning'], options.map(row)),
-    ...subcommands.flatMap((subcommand) => sections(subcommand, `${path} ${subcommand.name()}`)),
+    table(['Flag', 'Default', 'Meaning'], own),
+    ...[...shared].map(([earlier, flags]) => `Shares with ${code(earlier)}: ${flags.join(', ')}.`),
+    inherits ? `Also takes the flags of ${code(path.replace(/ \S+$/, ''))}.` : '',
+    ...subcommands.flatMap((subcommand) => sections(subcommand, `${path} ${subcommand.name()}`, described)),
   ];
 }
 
