@@ -95,7 +95,7 @@ export class Calls {
     if (!isRetry && name !== job.name && new Set(this.unfinished).size >= MOST_UNFINISHED)
       return resultOf({ text: TOO_MANY, isError: true });
     const operation = isRetry ? this.resume(handle ?? '', call(), mcpReq.inputResponses) : this.start(name, args);
-    if (operation) return this.attend(operation, caller, call);
+    if (operation) return this.attend(operation, caller, call, name === job.name);
     return resultOf({ text: 'This answers no open question, so nothing was done.', isError: true });
   }
 
@@ -110,13 +110,18 @@ export class Calls {
     });
   }
 
-  private async attend(operation: Operation<Reply>, caller: Caller, call: () => string): Promise<Outcome> {
+  private async attend(
+    operation: Operation<Reply>,
+    caller: Caller,
+    call: () => string,
+    isWait: boolean,
+  ): Promise<Outcome> {
     const { context, declared } = caller;
     const { signal } = context.mcpReq;
     const modern = modernCapabilities(context);
     const report = progressSender(context);
     // Giving up a wait does not end the job.
-    const cancel = (): void => (operation.job ? undefined : operation.cancel());
+    const cancel = (): void => (isWait && operation.job ? undefined : operation.cancel());
     if (signal.aborted) cancel();
     signal.addEventListener('abort', cancel);
     operation.on('progress', report);
@@ -130,7 +135,9 @@ export class Calls {
         if (signal.aborted) return resultOf({ text: 'The call was cancelled.', isError: true });
         if (!pause) return this.asJob(operation);
         if ('result' in pause)
-          return pause.result.follow ? await this.attend(pause.result.follow, caller, call) : resultOf(pause.result);
+          return pause.result.follow
+            ? await this.attend(pause.result.follow, caller, call, true)
+            : resultOf(pause.result);
         const { question } = pause;
         if (!offersForms(modern ?? declared)) this.refer(question);
         if (this.referred.has(question)) {
