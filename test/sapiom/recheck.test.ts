@@ -61,6 +61,8 @@ const SMALL_LIMIT = {
   'globals.d.ts': VERSIONS['globals.d.ts'][2],
   'index.ts': entry('export const small: 1 | 2 = LIMIT;'),
 };
+const ENDLESS = "export type Deep = import('boxes').Endless<number>;";
+const BARREL = { 'barrel.ts': "export * from './one.ts';", 'other.ts': "export { shared } from './barrel.ts';" };
 /** Each with what a checker could wrongly remember from the one before. */
 const SEQUELS = [
   {},
@@ -71,6 +73,12 @@ const SEQUELS = [
   {},
   { 'order.ts': VERSIONS['order.ts'][2] },
   { 'order.ts': `${VERSIONS['order.ts'][2]} ` },
+  { 'one.ts': `// @ts-ignore\n${ENDLESS}` },
+  { 'other.ts': ENDLESS },
+  { 'one.ts': 'const shared = 1;', 'other.ts': 'export const copy = shared;' },
+  { 'one.ts': 'export const shared = 1;', 'other.ts': 'export const copy = shared;' },
+  { ...BARREL, 'one.ts': 'export const shared = 1;' },
+  BARREL,
 ];
 
 function errorsOfNewCompiler(dir: string) {
@@ -104,7 +112,8 @@ test('after any series of edits, check finds the errors that a new compiler find
   let before = RIGHT;
   for (const changes of [...variants, ...SEQUELS, ...drawn.map(([one, other]) => ({ ...one, ...other }))]) {
     const files = { ...RIGHT, ...changes };
-    for (const [file, version] of Object.entries(files)) {
+    for (const file of Object.keys({ ...before, ...files })) {
+      const version = files[file];
       if (!version) rmSync(join(dir, file), { force: true });
       else if (version !== before[file]) write({ [file]: version });
     }
@@ -115,4 +124,13 @@ test('after any series of edits, check finds the errors that a new compiler find
     outcomes.add(found.length > 0);
   }
   expect(outcomes).toEqual(new Set([true, false]));
+});
+
+test('the compiler lets go of earlier versions', async () => {
+  const { check, write } = await startAuthoring({ NODE_OPTIONS: '--max-old-space-size=150' });
+  write({ 'tsconfig.json': config({}), 'index.ts': 'export {};' });
+  for (let edit = 0; edit < 20; edit++) {
+    write({ 'large.ts': `export const wrong: string = ${edit}; // ${'x'.repeat(6_000_000)}` });
+    expect((await check()).error.message).toBe('TypeScript found 1 error.');
+  }
 });

@@ -44,9 +44,23 @@ export function isReplaceable(file: SourceFile, program: TypeScript.Program): bo
   return isOwn && !file.isDeclarationFile && ts.isExternalModule(file) && !augments;
 }
 
-/** Some errors are told only once, so a checker that found any is replaced, by one that warms up on the last clean program. */
+/** Whether only the text of replaceable files differs. */
+export function hasSameFiles(one: TypeScript.Program, other: TypeScript.Program): boolean {
+  const filesOf = (program: TypeScript.Program): unknown[] =>
+    program.getSourceFiles().map((file) => (isReplaceable(file, program) ? file.fileName : file));
+  const [before, now] = [new Set(filesOf(one)), filesOf(other)];
+  return before.size === now.length && now.every((file) => before.has(file));
+}
+
+/**
+ * Some errors are told only once, even where a comment suppresses them. So a checker that may have found any is
+ * replaced, by one that warms up on the last clean program.
+ */
 export function prepareNext(program: TypeScript.Program, errors: Diagnostic[]): void {
-  const isClean = errors.every(({ file }) => file && program.isSourceFileFromExternalLibrary(file));
+  const isOwn = (file?: SourceFile): boolean => !file || !program.isSourceFileFromExternalLibrary(file);
+  const suppresses = (file: SourceFile): boolean =>
+    !file.isDeclarationFile && isOwn(file) && Reflect.get(file, 'commentDirectives') !== undefined;
+  const isClean = !errors.some(({ file }) => isOwn(file)) && !program.getSourceFiles().some(suppresses);
   if (isClean) lastClean = program as Program;
   if (isClean && kept && kept.uses < MOST_USES) return;
   kept = undefined;

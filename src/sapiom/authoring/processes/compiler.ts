@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type TypeScript from 'typescript-5';
 import { isInside } from '../../folders.ts';
 import { BUILT_IN, SUPPLIED } from '../fallbacks.ts';
-import { isReplaceable, loadCompiler, prepareNext } from './checker.ts';
+import { hasSameFiles, isReplaceable, loadCompiler, prepareNext } from './checker.ts';
 import type { TypecheckReply, TypecheckRequest } from './protocol.ts';
 import { serve } from './serve.ts';
 
@@ -38,16 +38,20 @@ function diagnose({ dir, builtInFolder }: TypecheckRequest): TypeScript.Diagnost
   if (!config) return unreadable;
   const options = JSON.stringify(config.options);
   const previous = last?.options === options ? last.builder : undefined;
-  const host = cachingHost(config.options, dir, previous);
+  const host = cachingHost(config.options, dir, reusableFiles(previous?.getProgram()));
   const supplied = supplyMissing(host, config.options, dir, builtInFolder);
-  const builder = ts.createSemanticDiagnosticsBuilderProgram(
-    config.fileNames,
-    config.options,
+  const configFileParsingDiagnostics = ts.getConfigFileParsingDiagnostics(config);
+  const program = ts.createProgram({
+    rootNames: config.fileNames,
+    options: config.options,
+    projectReferences: config.projectReferences,
+    oldProgram: previous?.getProgram(),
     host,
-    previous,
-    ts.getConfigFileParsingDiagnostics(config),
-    config.projectReferences,
-  );
+    configFileParsingDiagnostics,
+  });
+  // A builder misses what follows from a global that is taken away, or from a file that goes from behind an `export *`.
+  const trusted = previous && hasSameFiles(previous.getProgram(), program) ? previous : undefined;
+  const builder = ts.createSemanticDiagnosticsBuilderProgram(program, host, trusted, configFileParsingDiagnostics);
   last = { options, builder };
 
   const syntax = [...builder.getConfigFileParsingDiagnostics(), ...builder.getSyntacticDiagnostics()];
@@ -57,7 +61,7 @@ function diagnose({ dir, builtInFolder }: TypecheckRequest): TypeScript.Diagnost
     ...builder.getGlobalDiagnostics(),
     ...builder.getSemanticDiagnostics(),
   ];
-  prepareNext(builder.getProgram(), all);
+  prepareNext(program, all);
   return all
     .filter(({ file }) => !file || !isInside(file.fileName, builtInFolder))
     .filter((diagnostic) => !supplied.has('@sapiom/agent') || isCertain(diagnostic));
@@ -68,11 +72,17 @@ function isCertain({ code, messageText }: TypeScript.Diagnostic): boolean {
   return !FROM_MISSING_TYPES.includes(code) && !(aboutSapiom && NO_SUCH_EXPORT.includes(code));
 }
 
+/** Not the program itself: each would keep the one before it alive, through its host. */
+function reusableFiles(program?: TypeScript.Program): Map<string, TypeScript.SourceFile> {
+  const files = program?.getSourceFiles().filter((file) => !isReplaceable(file, program));
+  return new Map(files?.map((file) => [file.fileName, file]));
+}
+
 /** Imports are resolved anew each time, so a new file or package is seen. Only parsed files are kept. */
 function cachingHost(
   options: TypeScript.CompilerOptions,
   dir: string,
-  previous?: TypeScript.BuilderProgram,
+  reusable: Map<string, TypeScript.SourceFile>,
 ): TypeScript.CompilerHost {
   const host = ts.createCompilerHost(options);
   const parse = host.getSourceFile.bind(host);
@@ -83,9 +93,8 @@ function cachingHost(
     const format = typeof language === 'object' ? language.impliedNodeFormat : undefined;
     // Two quick edits can share a timestamp, so the project's own files go by their text.
     const version = `${format} ${name.includes('/node_modules/') ? `${stat?.ctimeMs} ${stat?.size}` : host.readFile(name)}`;
-    const known = previous?.getSourceFile(name);
-    const isSame = previous && known && Reflect.get(known, 'version') === version;
-    if (isSame && !isReplaceable(known, previous.getProgram())) return known;
+    const known = reusable.get(name);
+    if (known && Reflect.get(known, 'version') === version) return known;
     const file = parse(name, language, ...rest);
     return file && Object.assign(file, { version });
   };
