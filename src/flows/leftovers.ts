@@ -43,10 +43,12 @@ export class Leftovers {
     const typed = new Set(valuesIn(interrupted?.steps ?? []).map(gistOf));
     const isOwn = (list: Change[]): boolean =>
       interrupted !== undefined && list.every(({ after }) => readingsOf(String(after)).some((one) => typed.has(one)));
-    if (changes.holdsPersonsInput(screen) && !isOwn(changes.list)) {
-      if (ledger.that('pending').length > 0) throw new FlowError(IN_USE);
+    const [hasInput, hasWork] = [changes.holdsPersonsInput(screen), ledger.that('pending').length > 0];
+    if (hasInput && !isOwn(changes.list)) {
+      if (hasWork) throw new FlowError(IN_USE);
     } else if (interrupted) {
-      await this.drop(isOwn);
+      // A person may be at work there by now: what they have sent with Enter does not show as input.
+      if (hasInput || hasWork) await this.drop(isOwn);
       this.end();
     }
   }

@@ -138,6 +138,21 @@ describe.skipIf(terminalMissing())('sapwright run at a terminal', () => {
     expect(sap.log().commits.map(({ key }) => key)).toEqual(['MAT-001', 'MAT-002', 'MAT-003']);
   });
 
+  test('after a kill, a run with no row left to send leaves the screen alone', async () => {
+    const { run, kill } = desk(RENAME, renames([1]));
+    let onRequest = (_request: string) => {};
+    const sap = await hostDesktop({}, (params) => onRequest(JSON.stringify(params)));
+    await run('approve', sap.flags, 'yes');
+    onRequest = () => sap.log().commits.length > 0 && kill();
+    await run('run', sap.flags);
+    onRequest = () => {};
+    // What a person has sent with Enter cannot be told from what is saved.
+    await sap.user.call(undefined, 'SendCommand', '/nMIGO');
+    const { actions } = sap.log();
+    expect((await run('run', sap.flags)).output).toMatch(/1 (check in SAP|skipped)/);
+    expect(sap.log().actions).toEqual(actions);
+  });
+
   test('records evidence, and checks its name first', async () => {
     const { run, folder, log } = desk(RENAME, renames([1, 13]));
     expect([(await run('run', ['--evidence', 'run.pdf'], 'yes')).code, log().actions]).toEqual([2, []]);
