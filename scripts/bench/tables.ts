@@ -1,17 +1,17 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { connect } from '../client.ts';
 import { comCalls, memoryOf, scratchFile, sum } from './probes.ts';
-import { atMost, type Row, skipped, timed } from './row.ts';
+import { atMost, median, type Row, skipped, timed } from './row.ts';
 import { simulatorApart } from './served.ts';
 
 const SIZES = [12_000, 120_000];
+const ROUNDS = 3;
 /** FBL1N in the simulator. */
 const GRID = { columns: 18, totalLines: 14, pageSize: 20 };
 const RUN_REPORT = [{ transaction: 'FBL1N' }, { set: { 'Company code': '1000' } }, { key: 'F8' }];
 
 export async function tables(): Promise<Row[]> {
   const rows: Row[] = [];
-  const times: number[] = [];
   for (const items of SIZES) {
     const size = items.toLocaleString('en-US');
     const lines = items + GRID.totalLines;
@@ -20,7 +20,6 @@ export async function tables(): Promise<Row[]> {
     const narrow = await exportOf(items, { columns: ['BELNR', 'XBLNR'] });
     const own = await exportOf(items, { method: 'sap-export' });
     const memory = `Peak memory, ${size} rows to .xlsx`;
-    times.push(cells.ms);
     rows.push(
       atMost(`Tool calls for ${size} items to a file`, cells.toolCalls, 2),
       atMost(`COM calls, ${size} rows of ${GRID.columns} columns`, cells.calls, budget(GRID.columns)),
@@ -31,13 +30,16 @@ export async function tables(): Promise<Row[]> {
         : skipped(memory, 'needs Linux'),
     );
   }
-  const [small = 0, large = 0] = times;
-  const seconds = times.map((ms) => `${(ms / 1000).toFixed(1)} s`).reverse();
-  return [
-    ...rows,
-    atMost('Time for ten times the rows', large / small, 10, 'x', seconds.join(' against ')),
-    await customizing(),
-  ];
+  return [...rows, await scaling(), await customizing()];
+}
+
+async function scaling(): Promise<Row> {
+  const times = SIZES.map((items) => ({ items, ms: [] as number[] }));
+  for (let round = 0; round < ROUNDS; round++)
+    for (const { items, ms } of times) ms.push((await exportOf(items, {})).ms);
+  const [small = 0, large = 0] = times.map(({ ms }) => median(ms));
+  const seconds = [large, small].map((ms) => `${(ms / 1000).toFixed(1)} s`);
+  return atMost('Time for ten times the rows', large / small, 10, 'x', seconds.join(' against '));
 }
 
 /** With the simulator in another process, so that the memory is the server's own. */
