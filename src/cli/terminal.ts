@@ -1,7 +1,7 @@
 // Work that a command runs by itself: questions and progress go to the terminal, on stderr.
 import { createInterface } from 'node:readline/promises';
 import { Presets, SingleBar } from 'cli-progress';
-import { confirmationEntry } from '../mcp/audited.ts';
+import { recordAnswers } from '../mcp/audited.ts';
 import type { Environment } from '../sap/driver.ts';
 import { Operation, type Work } from '../work/operation.ts';
 import type { OpenQuestion } from '../work/question.ts';
@@ -27,10 +27,7 @@ export async function atTerminal<T>(
   const operation = new Operation(title, (work) => Promise.allSettled([run(work)]));
   const bar = new SingleBar({ format: '{bar} {value} of {total} {what}', clearOnComplete: true }, Presets.legacy);
   const cancel = (): void => operation.cancel();
-  operation.on('answered', (question, response, elapsedMs) => {
-    void services.audit.note(confirmationEntry(title, question, response, elapsedMs));
-    if (!question.commit) services.witness?.answered(question, response);
-  });
+  recordAnswers(operation, services);
   operation.on('progress', ({ done, total, what }) => {
     if (bar.isActive) bar.update(done);
     else if (!operation.question) bar.start(total, done, { what });

@@ -1,8 +1,10 @@
 // What the audit log keeps of calls and answers.
 import { ComError, LinkError, OutcomeUnknown } from '../../bridge/errors.ts';
 import { isSecret, MASK } from '../../bridge/secrets.ts';
+import type { Environment } from '../sap/driver.ts';
 import { NotApproved, Refusal, SapError } from '../sap/errors.ts';
 import type { Entry } from '../work/audit.ts';
+import type { Operation } from '../work/operation.ts';
 import { sha256 } from '../work/sha256.ts';
 import type { Question, Response } from '../work/question.ts';
 
@@ -55,7 +57,15 @@ export function loggedArguments(tool: string, args: unknown, typed: Map<string, 
   return mask(args, 0, false);
 }
 
-export function confirmationEntry(tool: string, { point }: Question, response: Response, elapsedMs: number): Entry {
+/** Each answer goes to the audit log, and to any evidence. A commit's is recorded with the commit. */
+export function recordAnswers<T>(operation: Operation<T>, services: Pick<Environment, 'audit' | 'witness'>): void {
+  operation.on('answered', (question, response, elapsedMs) => {
+    void services.audit.note(confirmationEntry(operation.title, question, response, elapsedMs));
+    if (!question.commit) services.witness?.answered(question, response);
+  });
+}
+
+function confirmationEntry(tool: string, { point }: Question, response: Response, elapsedMs: number): Entry {
   const { answer, channel, action } = response;
   return {
     event: 'confirmation',

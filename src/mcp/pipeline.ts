@@ -7,7 +7,7 @@ import type { AuditLog } from '../work/audit.ts';
 import { Held } from '../work/lock.ts';
 import { Operation, Stopped, type Work } from '../work/operation.ts';
 import { checked, excessOf } from './arguments.ts';
-import { confirmationEntry, errorKind, loggedArguments } from './audited.ts';
+import { errorKind, loggedArguments, recordAnswers } from './audited.ts';
 import { brief, sendable } from './brevity.ts';
 import type { Overseer } from './overseer.ts';
 
@@ -47,10 +47,8 @@ export class Pipeline {
     });
     // It only reports on other work, and after Stop it tells what had run.
     if (name !== job.name) this.settings.overseer.watch(operation, client);
-    return operation.on('answered', (question, response, elapsedMs) => {
-      void this.settings.audit.note(confirmationEntry(name, question, response, elapsedMs));
-      if (!question.commit) client.binding.services.witness?.answered(question, response);
-    });
+    recordAnswers(operation, client.binding.services);
+    return operation;
   }
 
   offers(name: string): boolean {

@@ -15,8 +15,9 @@ export class Refs {
 
   of(screen: Screen, element: Element): string {
     const { refs, ids } = this.on(screen);
-    const ref = refs.get(identityOf(element)) ?? `e${++this.last}`;
-    refs.set(identityOf(element), ref);
+    const identity = identityOf(element);
+    const ref = refs.get(identity) ?? `e${++this.last}`;
+    refs.set(identity, ref);
     ids.set(ref, element.id);
     return ref;
   }

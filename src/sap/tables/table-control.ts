@@ -1,7 +1,7 @@
 import { Batch } from '../batch.ts';
 import type { Driver } from '../driver.ts';
 import { readHeadings } from '../screen/headings.ts';
-import { type Element, fieldValue, isField } from '../screen/model.ts';
+import { type Element, fieldValue, isField, isSwitch } from '../screen/model.ts';
 import { DATE_LENGTH } from '../values/date.ts';
 import { cannotScroll, current, restoreScroll, scrollUntil, topOf } from './scrolling.ts';
 import { type Column, type Line, named, type Reading, range, type Shown, skipper, type Table } from './table.ts';
@@ -123,9 +123,7 @@ export class TableControl implements Table {
     const switches = element.children.flatMap((child) => {
       const cells = child.cell && rows[child.cell.row]?.cells;
       if (child.cell && cells) cells[child.cell.column] = child;
-      return child.kind === 'checkbox' || child.kind === 'radio'
-        ? { child, selected: batch.find(child.id).get('Selected') }
-        : [];
+      return isSwitch(child) ? { child, selected: batch.find(child.id).get('Selected') } : [];
     });
     const control = withSelection ? batch.find(element.id) : undefined;
     const selections = rows.map(({ row }) => control?.get('GetAbsoluteRow', row).get('Selected'));

@@ -67,7 +67,8 @@ export async function searchLoaded(
   const folders: string[] = [];
   let searched = 0;
   for (const some of chunks(keys, NODES_A_STEP)) {
-    for (const face of matches.length < most ? await tree.facesOf(some) : []) {
+    if (matches.length === most) break;
+    for (const face of await tree.facesOf(some)) {
       if (matches.length === most) break;
       searched++;
       if (face.expandable) folders.push(face.key);

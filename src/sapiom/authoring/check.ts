@@ -4,6 +4,7 @@ import { validateGraph } from './built-in/graph.ts';
 import type { AgentManifest } from './built-in/manifest.ts';
 import { load, suppliedWarnings } from './load.ts';
 import { bundleLocally, type LocalBundle } from './local-bundle.ts';
+import { withSdkAdvice } from './missing-sdk.ts';
 import { entryOf } from './project.ts';
 import { staleGuides } from './rules.ts';
 import { typecheck } from './typecheck.ts';
@@ -21,7 +22,7 @@ export async function check(folder: string, signal?: AbortSignal): Promise<Check
   // Bundling runs none of the project's code, so it can go on meanwhile. A type error is still reported first.
   const bundling = bundleLocally(dir);
   bundling.catch(() => {});
-  const aboutTypes = await typecheck(dir, signal);
+  const aboutTypes = await typecheck(dir, signal).catch((error) => Promise.reject(withSdkAdvice(error, dir)));
   const checked = await checkBundle(await bundling, signal);
   return { ...checked, warnings: [...aboutTypes, ...checked.warnings, ...(await staleGuides(dir, signal))] };
 }

@@ -102,18 +102,16 @@ function projectAt(path: string, sources: Sources, fleet: Fleet, folders: string
 
 function launchesInEnv(tree: Tree, folder: string, { env }: Settings, slugs: Set<string>): Facts['calls'] {
   const file = childOf(folder, 'sapiom.json');
-  return env
-    .filter(([key, value]) => NAMES_AN_AGENT.test(key) && slugs.has(value))
-    .map(([key, to]) => {
-      const quoted = [key, to].map((text) => JSON.stringify(text));
-      const index = tree
-        .text(file)
-        ?.split('\n')
-        .findIndex((line) => quoted.every((text) => line.includes(text)));
-      // The entry alone is quoted: the rest of its line may be secret.
-      const evidence = { file, line: Math.max(index ?? 0, 0) + 1, text: shortened(quoted.join(': ')) };
-      return { to, kind: 'launch', evidence: [evidence] };
-    });
+  const launches = env.filter(([key, value]) => NAMES_AN_AGENT.test(key) && slugs.has(value));
+  if (launches.length === 0) return [];
+  const lines = tree.text(file)?.split('\n') ?? [];
+  return launches.map(([key, to]) => {
+    const quoted = [key, to].map((text) => JSON.stringify(text));
+    const index = lines.findIndex((line) => quoted.every((text) => line.includes(text)));
+    // The entry alone is quoted: the rest of its line may be secret.
+    const evidence = { file, line: Math.max(index, 0) + 1, text: shortened(quoted.join(': ')) };
+    return { to, kind: 'launch', evidence: [evidence] };
+  });
 }
 
 function breather(signal: AbortSignal): () => Promise<void> {

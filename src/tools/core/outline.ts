@@ -3,7 +3,7 @@ import { shownValue } from '../../sap/actions/fields.ts';
 import { hiddenSelection } from '../../sap/criteria.ts';
 import type { Driver } from '../../sap/driver.ts';
 import { keyName, keyOfButton } from '../../sap/keys.ts';
-import { type Element, isField, type Message, menuPath, type Screen } from '../../sap/screen/model.ts';
+import { type Element, isField, isSwitch, type Message, menuPath, type Screen } from '../../sap/screen/model.ts';
 import { headingsOf } from '../../sap/screen/headings.ts';
 
 const VALUE_SHOWN = 300;
@@ -97,10 +97,9 @@ function fieldLine(screen: Screen, field: Element, ref: Ref): string | undefined
     if (!field.label || icon) return undefined;
   }
   const hidden = hiddenSelection(screen, field);
-  const isSwitch = kind === 'checkbox' || kind === 'radio';
   return [
     `${ref(field)} ${field.label || field.name}${changeable ? ' =' : ':'}`,
-    isSwitch ? String(value) : valueText(String(value), ' (scope it)'),
+    isSwitch(field) ? String(value) : valueText(String(value), ' (scope it)'),
     description && JSON.stringify(description),
     hidden && `(${hidden})`,
     (kind === 'dropdown' || kind === 'radio' || kind === 'editor') && `(${kind})`,

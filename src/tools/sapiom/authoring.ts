@@ -27,9 +27,7 @@ const check = sapiom({
   input: z.object({ dir }),
   async run({ dir }, { work }) {
     const { check } = await import('../../sapiom/authoring/check.ts');
-    return check(dir, work.signal).catch(async (error) => {
-      throw (await import('../../sapiom/authoring/missing-sdk.ts')).withSdkAdvice(error, dir);
-    });
+    return check(dir, work.signal);
   },
 });
 
